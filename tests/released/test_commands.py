@@ -1,0 +1,48 @@
+import re
+import subprocess
+import sys
+
+import pytest
+
+from tests.released.pins import assert_kept, members
+
+ROW = re.compile(r"^  (--[a-z-]+|[A-Z][A-Z.]*|[a-z]+(?:\|[a-z]+)+)(?: (\S+|'.*?'))?  +(.*)", re.M)
+
+
+def described(command, text):
+    text = text.split("\ncavebrowse ")[0]  # a group's help goes on with its other commands
+    usage = text.splitlines()[0].removeprefix(f"cavebrowse {command}")
+    facts = {"positional": re.findall(r"[\w|]+", usage.split("[--")[0])}
+    facts["positional"] = [members(word.split("|")) for word in facts["positional"]]
+    for name, value, meaning in ROW.findall(text):
+        if name.startswith("--"):
+            facts[name] = {"takes a value": bool(value)}
+            if "|" in value:
+                facts[name]["choices"] = members(value.split("|"))
+            if default := re.search(r"\(default:? ([^\s;,)]*\d[^\s;,)]*)", meaning):
+                facts[name]["default"] = default[1]
+    return facts
+
+
+def test_commands_and_flags(cli):
+    commands = re.findall(r"^  (?!cavebrowse)([a-z-]+(?: [a-z]+)?)  ", cli("--help"), re.M)
+    assert_kept(
+        "commands", {name: described(name, cli(*name.split(), "--help")) for name in commands}
+    )
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        ["-m", "cavebrowse"],
+        ["-c", "import sys; from cavebrowse.cli import main; sys.exit(main())"],
+    ],
+)
+def test_entry_points(cli, entry):
+    def run(*args):
+        command = [sys.executable, *entry, *args]
+        return subprocess.run(command, input=b"[1]", capture_output=True, env=cli.env, cwd=cli.cwd)
+
+    assert run("detect").stdout == b"json\n"
+    assert run("--version").stdout.decode() == cli("--version")
+    assert run("detect", "--no-such-flag").returncode == 2
