@@ -3,13 +3,13 @@
 from functools import cached_property
 from typing import Any
 
-from a11y.build import build
-from a11y.flow import lay_out
-from a11y.hints import name_the_unnamed
-from a11y.line import Line, LineKey, keys_of
-from a11y.links import merge_card_links
-from a11y.node import Key, Node
-from a11y.payload import Frame
+from a11y.lines.flow import lay_out
+from a11y.lines.line import Line, LineKey, keys_of
+from a11y.tree.build import build
+from a11y.tree.hints import name_the_unnamed
+from a11y.tree.links import merge_card_links
+from a11y.tree.node import Key, Node
+from a11y.tree.payload import Frame
 
 
 class Page:

@@ -23,7 +23,7 @@ from pathlib import Path
 
 from race import TOOLS, Pages
 
-from cavebrowse.client.calls import call
+from cavebrowse.ipc.calls import call
 
 PROGRAM = str(Path(sys.executable).with_name("cavebrowse"))
 SIZES = (2_000, 20_000)

@@ -16,27 +16,27 @@ from collections.abc import Callable
 from pathlib import Path
 
 import cavebrowse
-from a11y import describe, view
-from a11y.canvas import Canvas
-from a11y.diff import changes
+from a11y.changes.diff import changes
+from a11y.changes.report import report
+from a11y.identity import locator
+from a11y.identity.uids import Mode, Uids
 from a11y.page import Page
-from a11y.payload import PayloadError, decode_stored
-from a11y.report import report
+from a11y.render import view
+from a11y.render.budget import Canvas
 from a11y.search import answer
-from a11y.uids import Mode, Uids
-from browse.actions.steps import read_steps
-from browse.errors import BrowseError
-from browse.storage_state import read_state
+from a11y.tree.payload import PayloadError, decode_stored
+from browse.actions.runner import read_steps
+from browse.page.storage_state import read_state
+from cavebase.errors import CaveError, DeniedError
 from cavebrowse import tokens
 from cavebrowse.operations.argv import parse
 from cavebrowse.store import Store
-from policies.errors import Denied
 from policies.urls import looks_like_url, permitted_url
 
 ROOT = Path(__file__).parent.parent
 TREE = (ROOT / "fixtures/recorded/tour.tree").read_bytes()
 LAYOUT = (ROOT / "fixtures/recorded/tour.layout").read_bytes()
-REFUSALS = (cavebrowse.CaveError, BrowseError, Denied, PayloadError)
+REFUSALS = (cavebrowse.CaveError, CaveError, DeniedError, PayloadError)
 ROLES = sorted(set(re.findall(rb'"(?:role|internalRole)","value":"(\w+)"', TREE)))
 MORE_ROLES = b"dialog alert listbox option treeitem gridcell list listitem LayoutTableRow".split()
 SCRAPS = [
@@ -80,7 +80,7 @@ def page_target(chance: random.Random, _: list[bytes]) -> None:
     found = changes(Page(decode_stored(TREE, LAYOUT)), page, uids)
     for text in (view.whole(canvas, mode), answer(canvas, query, mode), report(canvas, found)):
         assert canvas.within(text), "over budget"
-    describe.matches(page, describe.read('button "trash" in "Order"'))
+    locator.matches(page, locator.read('button "trash" in "Order"'))
 
 
 def words_target(chance: random.Random, _: list[bytes]) -> None:

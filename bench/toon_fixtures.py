@@ -9,8 +9,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from cavebase.errors import CaveError
 from cavebrowse.engine import toon
-from cavebrowse.errors import CaveError
 
 
 def passes(direction: str, case: dict[str, Any]) -> bool:

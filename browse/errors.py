@@ -1,32 +1,23 @@
-class BrowseError(Exception):
-    """The message names the cause and the next step."""
+"""The browser's usual failures, with their codes filled in."""
 
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(code, message)
-        self.code = code
-        self.message = message
+from cavebase.advice import Advice
+from cavebase.errors import PageError, UnavailableError
 
 
-class Unavailable(BrowseError):
-    def __init__(self, message: str) -> None:
-        super().__init__("cave_browser_unavailable", message)
+class Unavailable(UnavailableError):
+    def __init__(self, cause: str, *advice: Advice) -> None:
+        super().__init__("cave_browser_unavailable", cause, *advice)
 
 
-class ProtocolError(BrowseError):
+class ActionFailed(PageError):
+    def __init__(self, cause: str, *advice: Advice) -> None:
+        super().__init__("cave_browser_action_failed", cause, *advice)
+
+
+class ProtocolError(PageError):
     """Chrome refused a command, most often because the page moved on meanwhile."""
 
     def __init__(self, method: str, reason: str) -> None:
-        super().__init__(
-            "cave_browser_action_failed", f"{method} failed ({reason}); take a new snapshot"
-        )
+        cause = f"{method} failed ({reason})"
+        super().__init__("cave_browser_action_failed", cause, "take a new snapshot")
         self.reason = reason
-
-
-class ActionFailed(BrowseError):
-    def __init__(self, message: str) -> None:
-        super().__init__("cave_browser_action_failed", message)
-
-
-class BadArguments(BrowseError):
-    def __init__(self, message: str) -> None:
-        super().__init__("cave_invalid_arguments", message)

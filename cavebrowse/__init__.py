@@ -24,11 +24,11 @@ __all__ = [
 
 # Names load on first use, because every CLI call imports this package.
 _HOMES = {
-    **{name: "cavebrowse.errors" for name in __all__ if name.endswith("Error")},
-    "AsyncBrowser": "cavebrowse.api.browser",
-    "Browser": "cavebrowse.api.browser",
-    "Changes": "cavebrowse.api.results",
-    "Snapshot": "cavebrowse.api.results",
+    **{name: "cavebase.errors" for name in __all__ if name.endswith("Error")},
+    "AsyncBrowser": "cavebrowse.frontends.python.browser",
+    "Browser": "cavebrowse.frontends.python.browser",
+    "Changes": "cavebrowse.frontends.python.results",
+    "Snapshot": "cavebrowse.frontends.python.results",
     "Compressed": "cavebrowse.engine.compression",
     "Memory": "cavebrowse.memory",
     "compress": "cavebrowse.engine.compression",
@@ -38,11 +38,7 @@ _HOMES = {
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cavebrowse.api.browser import AsyncBrowser, Browser
-    from cavebrowse.api.results import Changes, Snapshot
-    from cavebrowse.engine.compression import Compressed, compress, detect
-    from cavebrowse.engine.retrieval import retrieve
-    from cavebrowse.errors import (
+    from cavebase.errors import (
         CaveError,
         DeniedError,
         InternalError,
@@ -51,6 +47,10 @@ if TYPE_CHECKING:
         UnavailableError,
         UsageError,
     )
+    from cavebrowse.engine.compression import Compressed, compress, detect
+    from cavebrowse.engine.retrieval import retrieve
+    from cavebrowse.frontends.python.browser import AsyncBrowser, Browser
+    from cavebrowse.frontends.python.results import Changes, Snapshot
     from cavebrowse.memory import Memory
 else:
 

@@ -1,7 +1,7 @@
 import os
 import sys
 
-from cavebrowse.cli import main
+from cavebrowse.frontends.cli import main
 
 # `python -m` puts the working directory first, where a project may have its own `policies/`.
 if sys.path and sys.path[0] == os.getcwd():

@@ -11,10 +11,9 @@ import tempfile
 from collections.abc import Callable
 from typing import NamedTuple
 
-from browse import platform
-from browse.errors import BrowseError
-from cavebrowse.client import calls
-from cavebrowse.errors import CaveError
+from browse.chrome import platform
+from cavebase.errors import CaveError
+from cavebrowse.ipc import calls
 from cavebrowse.operations.model import Call, Reply
 from cavebrowse.store import open_store
 from cavebrowse.version import __version__
@@ -32,9 +31,9 @@ class Finding(NamedTuple):
 def install(call: Call) -> Reply:
     try:
         return Reply(f"found {platform.find_browser(call.env)}")
-    except BrowseError as error:
+    except CaveError:
         if call.env.get(platform.SETTING):
-            raise CaveError(error.code, error.message) from None
+            raise
     if commands := platform.system_install_commands():
         for command in commands:
             _run(command)
@@ -88,8 +87,6 @@ def _browser(call: Call) -> str:
     try:
         program = platform.find_browser(call.env)
         asked = subprocess.run([program, "--version"], capture_output=True, text=True, timeout=20)
-    except BrowseError as error:
-        raise CaveError(error.code, error.message) from None
     except (OSError, subprocess.SubprocessError) as error:
         raise CaveError("cave_browser_unavailable", f"{error}; reinstall the browser") from None
     return f"{program} ({asked.stdout.strip() or 'version unknown'})"

@@ -4,7 +4,7 @@ import re
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from policies.errors import Denied, Invalid
+from cavebase.errors import DeniedError, UsageError
 from policies.hosts import canonical, is_address, is_reserved
 
 _LONGEST_HOST = 253
@@ -39,10 +39,11 @@ class Domains(NamedTuple):
             raise refusal(host, objection)
 
 
-def refusal(host: str, objection: str) -> Denied:
-    return Denied(
+def refusal(host: str, objection: str) -> DeniedError:
+    return DeniedError(
         "cave_browser_url_denied",
-        f"{host[:_LONGEST_HOST]} {objection}; use another site, or ask the user to allow it",
+        f"{host[:_LONGEST_HOST]} {objection}",
+        "use another site, or ask the user to allow it",
     )
 
 
@@ -51,7 +52,7 @@ def read_pattern(typed: str) -> str:
     if is_address(pattern) or (_NAME.fullmatch(pattern) and len(pattern) <= _LONGEST_HOST):
         if "*" not in pattern or typed.isascii() or not re.search(r"xn--[^.]*\*", pattern):
             return pattern
-    raise Invalid(
+    raise UsageError(
         f"{typed[:80]!r} is not a host; write it as example.com or *.example.com, "
         "with no scheme, port or path"
     )

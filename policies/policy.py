@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Mapping
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
+from cavebase.errors import DeniedError, UsageError
 from policies.domains import Domains, read_pattern
-from policies.errors import Denied, Invalid
 from policies.hosts import is_reserved
 
 KEYS = ("allow_domain", "deny_domain", "read_only", "deny_action", "root")
@@ -37,14 +37,16 @@ class Policy(NamedTuple):
     def check_action(self, name: str) -> None:
         """`name` is an operation, with its subcommand if it has one, or one of act's actions."""
         if self.read_only and name in _CHANGING:
-            raise Denied(
+            raise DeniedError(
                 "cave_policy_denied",
-                f"{name} is refused, as the policy is read-only; read pages with snapshot",
+                f"{name} is refused, as the policy is read-only",
+                "read pages with snapshot",
             )
         if name in self.deny_action:
-            raise Denied(
+            raise DeniedError(
                 "cave_policy_denied",
-                f"the policy denies {name}, so nothing was done; ask the user to allow it",
+                f"the policy denies {name}, so nothing was done",
+                "ask the user to allow it",
             )
 
     def check_file(self, resolved: str) -> None:
@@ -52,9 +54,9 @@ class Policy(NamedTuple):
         for roots in sorted(map(sorted, self.roots)):
             if not any(PurePath(resolved).is_relative_to(root) for root in roots):
                 advice = f"use a path under {' or '.join(roots)}" if roots else "none is named"
-                raise Denied(
+                raise DeniedError(
                     "cave_policy_denied",
-                    f"{resolved} is outside the allowed roots, so nothing was done; "
+                    f"{resolved} is outside the allowed roots, so nothing was done",
                     f"{advice}, or ask the user for a --root",
                 )
 
@@ -65,14 +67,16 @@ def read_policy(
     """One source's rules. `resolve` turns a root as written into its real path."""
     for key in settings:
         if key not in KEYS:
-            raise Invalid(f"there is no key {key[:40]!r}; use {', '.join(KEYS)}")
+            raise UsageError(f"there is no key {key[:40]!r}; use {', '.join(KEYS)}")
     read_only = settings.get("read_only", False)
     if not isinstance(read_only, bool):
-        raise Invalid("read_only is not a boolean; write true or false, without quotes")
+        raise UsageError("read_only is not a boolean; write true or false, without quotes")
     allow = frozenset(map(read_pattern, _entries(settings, "allow_domain")))
     denied = frozenset(name.strip().lower() for name in _entries(settings, "deny_action"))
     if unknown := sorted(denied.difference(actions)):
-        raise Invalid(f"there is no action {unknown[0][:40]!r} to deny; use {', '.join(actions)}")
+        raise UsageError(
+            f"there is no action {unknown[0][:40]!r} to deny; use {', '.join(actions)}"
+        )
     roots = frozenset(map(resolve, _entries(settings, "root", commas=False)))
     # An empty list allows nothing, which is not the same as no list.
     domains = Domains(
@@ -87,11 +91,11 @@ def _entries(settings: Mapping[str, Any], key: str, *, commas: bool = True) -> l
     value = settings.get(key, [])
     entries = [value] if isinstance(value, str) else value
     if not isinstance(entries, list) or not all(isinstance(entry, str) for entry in entries):
-        raise Invalid(f'{key} is not a list of strings; write it as {key} = ["a", "b"]')
+        raise UsageError(f'{key} is not a list of strings; write it as {key} = ["a", "b"]')
     if commas:
         entries = [part for entry in entries for part in entry.split(",")]
     if len(entries) > MOST_ENTRIES:
-        raise Invalid(f"{key} has over {MOST_ENTRIES} entries; use fewer")
+        raise UsageError(f"{key} has over {MOST_ENTRIES} entries; use fewer")
     if not all(entry.strip() and "\0" not in entry for entry in entries):
-        raise Invalid(f"{key} has an empty or unreadable entry; remove it")
+        raise UsageError(f"{key} has an empty or unreadable entry; remove it")
     return entries

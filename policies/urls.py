@@ -4,7 +4,8 @@ import ipaddress
 import re
 from urllib.parse import urlsplit
 
-from policies.errors import Denied
+from cavebase.advice import Advice
+from cavebase.errors import DeniedError
 from policies.hosts import canonical
 
 MAX_DATA_URL_BYTES = 2**20
@@ -56,7 +57,7 @@ def looks_like_url(word: str) -> bool:
 
 
 def permitted_url(typed: str) -> str:
-    """The URL to load for what was typed, or Denied."""
+    """The URL to load for what was typed, or DeniedError."""
     url = _with_scheme(_unpadded(typed))
     scheme = _SCHEME.match(url)
     name = scheme[1].lower() if scheme else ""
@@ -66,17 +67,17 @@ def permitted_url(typed: str) -> str:
         return "about:blank"
     if _HTML_DATA.match(url):
         if len(url.encode(errors="replace")) > MAX_DATA_URL_BYTES:
-            raise _denied("the data: URL is over 1 MiB; serve the page over http instead")
+            raise _denied("the data: URL is over 1 MiB", "serve the page over http instead")
         return url
     what = f"{name}: URLs are not allowed" if name else f"{typed[:80]!r} is not a URL"
-    raise _denied(f"{what}; use http(s), about:blank or data:text/html")
+    raise _denied(f"{what}", "use http(s), about:blank or data:text/html")
 
 
 def check_shown(url: str) -> None:
     """An attached browser may be on a page that we would not have opened, such as a local file."""
     scheme = _SCHEME.match(url)
     if scheme and scheme[1].lower() not in _READABLE_SCHEMES:
-        raise _denied(f"this tab shows a {scheme[1]}: URL, which is not allowed; open another")
+        raise _denied(f"this tab shows a {scheme[1]}: URL, which is not allowed", "open another")
 
 
 def origin_of(url: str) -> str:
@@ -109,7 +110,9 @@ def _with_scheme(text: str) -> str:
 
 def _web_url(url: str) -> str:
     if not origin_of(url):
-        raise _denied(f"{url[:80]!r} has no valid host and port; write it as https://example.com/")
+        raise _denied(
+            f"{url[:80]!r} has no valid host and port", "write it as https://example.com/"
+        )
     return url
 
 
@@ -121,5 +124,5 @@ def _is_ip(host: str) -> bool:
     return True
 
 
-def _denied(message: str) -> Denied:
-    return Denied("cave_browser_url_denied", message)
+def _denied(cause: str, *advice: Advice) -> DeniedError:
+    return DeniedError("cave_browser_url_denied", cause, *advice)

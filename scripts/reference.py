@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from cavebrowse.http.routes import ROUTES
-from cavebrowse.mcp.setup import SETS
+from cavebrowse.frontends.http.routes import ROUTES
+from cavebrowse.frontends.mcp.setup import SETS
 from cavebrowse.operations.browser import LAUNCH, POLICY
 from cavebrowse.operations.help import by_group, command_help, describe
 from cavebrowse.operations.model import Operation, Param

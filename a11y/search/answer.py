@@ -3,12 +3,13 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from a11y import cut, view
-from a11y.canvas import Canvas
-from a11y.line import Line
-from a11y.modes import outline_lines
-from a11y.outline import Outline
-from a11y.render import Printer
+from a11y.identity.uids import Mode
+from a11y.lines.line import Line
+from a11y.render import cut, view
+from a11y.render.budget import Canvas
+from a11y.render.modes import outline_lines
+from a11y.render.outline import Outline
+from a11y.render.printer import Printer
 from a11y.search import terms as query_terms
 from a11y.search.choice import Selection, choose, sure_hits
 from a11y.search.excerpt import GAP, Excerpt
@@ -18,7 +19,6 @@ from a11y.search.ranking import Hit, rank
 from a11y.search.tally import Tally
 from a11y.search.terms import Term
 from a11y.search.words import fold, split
-from a11y.uids import Mode
 
 ALLOWANCE = 240  # tokens that an answer takes when nothing speaks for more
 _OUTLINE = 300

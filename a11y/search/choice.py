@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Callable, Hashable
 from itertools import groupby, islice
 
-from a11y import roles
-from a11y.line import Line
+from a11y.lines.line import Line
 from a11y.search.excerpt import as_context, context_of, needed_for
 from a11y.search.index import Index
 from a11y.search.passages import Passage
 from a11y.search.ranking import Hit, best_for_each_term, is_around_content
 from a11y.search.spread import is_label
 from a11y.search.terms import Term
+from a11y.tree import roles
 
 _CANDIDATES = 100  # weighed at a time
 _CUT_TOKENS = 10  # the marks and the fold of a line that is cut

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 
-from a11y import roles
-from a11y.line import BAR, Line, Part, words_of
-from a11y.node import Node
-from a11y.render import Printer
+from a11y.identity.uids import Fold, Mode
+from a11y.lines.line import BAR, Line, Part, words_of
+from a11y.render.printer import Printer
 from a11y.search.index import Index
 from a11y.search.passages import Passage
 from a11y.search.words import fold
-from a11y.text import counted, shorten
-from a11y.uids import Fold, Mode
+from a11y.tree import roles
+from a11y.tree.node import Node
+from cavebase.text import counted, shorten
 
 GAP = "…"
 _LONGEST_CONTEXT = 80  # characters

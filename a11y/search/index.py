@@ -4,12 +4,12 @@ import math
 from collections import defaultdict
 from functools import cached_property
 
-from a11y.line import Line, Part
-from a11y.modes import lines_for
+from a11y.identity.uids import Mode
+from a11y.lines.line import Line, Part
 from a11y.page import Page
+from a11y.render.modes import lines_for
 from a11y.search.passages import LONGEST_PASSAGE, Passage, divide, is_run
 from a11y.search.words import STOPS, fold, is_unspaced, languages_of, split, stems
-from a11y.uids import Mode
 
 _SMALLEST_PAGE = 30  # passages; on a shorter page, rarity would be mostly chance
 _COLUMNS_OF_A_GRID = 3

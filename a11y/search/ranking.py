@@ -7,14 +7,14 @@ from collections.abc import Container
 from dataclasses import dataclass
 from itertools import pairwise
 
-from a11y import roles
-from a11y.line import Line
+from a11y.lines.line import Line
 from a11y.search import spread
 from a11y.search.index import Index
 from a11y.search.matching import INFLECTED, Match
 from a11y.search.passages import Passage
 from a11y.search.terms import Term
 from a11y.search.words import fold
+from a11y.tree import roles
 
 _PASSING_MENTION = 0.65  # the worth of a word in a long text, against a label that is just it
 _WEAK_LABEL = 0.55

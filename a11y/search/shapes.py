@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable
 
-from a11y import roles
-from a11y.line import words_of
-from a11y.node import Node
-from a11y.priority import is_notice
+from a11y.lines.line import words_of
+from a11y.render.priority import is_notice
 from a11y.search.index import Index
 from a11y.search.matching import Match, Matches, merged
 from a11y.search.passages import Passage
+from a11y.tree import roles
+from a11y.tree.node import Node
 
 _MONTHS = """
     jan(uary?|vier|eiro|uari)? feb(ruary?|rero|braio|ruari)? fev(rier|ereiro)? enero gennaio

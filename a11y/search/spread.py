@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from a11y import roles
-from a11y.line import BAR, Line
-from a11y.node import Node
+from a11y.lines.line import BAR, Line
 from a11y.search.index import Index
 from a11y.search.passages import Passage
+from a11y.tree import roles
+from a11y.tree.node import Node
 
 Shares = Iterator[tuple[int, float]]  # a passage's place, and how much of the match it gets
 

@@ -3,7 +3,7 @@
 from a11y.search.passages import Passage
 from a11y.search.ranking import Hit
 from a11y.search.terms import Term
-from a11y.text import counted, quote, shorten
+from cavebase.text import counted, quote, shorten
 
 _MOST_NAMED = 3
 _LONGEST_WORD = 24  # characters

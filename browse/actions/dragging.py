@@ -1,14 +1,14 @@
 """Dragging, for pages that track the pointer and for native drag and drop."""
 
-from a11y.diff import changes
+from a11y.changes.diff import changes
 from browse.actions import pointer, targets
-from browse.actions.stage import Aim, Aimed, Stage
+from browse.actions.actionability import Aim, Aimed, Stage
+from browse.actions.devices import Mouse
 from browse.actions.targets import Target
-from browse.cdp import Json, Session
-from browse.devices import Mouse
-from browse.element import Element
+from browse.cdp.connection import Json, Session
 from browse.errors import ActionFailed
-from browse.geometry import Point
+from browse.page.element import Element
+from browse.page.geometry import Point
 
 _ONTO = Aim(enabled=False, anywhere=True)
 _NUDGES = (3, 8, 16)  # pixels; libraries start a drag only past a threshold
@@ -48,12 +48,12 @@ async def drag(stage: Stage, target: Target, values: list[str]) -> None:
     await stage.settle()
     if outcome == "elsewhere" and goal:
         raise ActionFailed(
-            f"something came over {stage.name(goal)} and got the drop; check the changes"
+            f"something came over {stage.name(goal)} and got the drop", "check the changes"
         )
     # Some lists reorder as the pointer passes, and never take the drop itself.
     if outcome == "refused" and goal:
         if not changes(source.page, (await stage.look()).page, stage.uids):
-            raise ActionFailed(f"{stage.name(goal)} did not accept the drop; drag it elsewhere")
+            raise ActionFailed(f"{stage.name(goal)} did not accept the drop", "drag it elsewhere")
 
 
 async def _reach(stage: Stage, goal: Aimed, destination: Target) -> tuple[Aimed, Point]:
@@ -66,7 +66,7 @@ async def _reach(stage: Stage, goal: Aimed, destination: Target) -> tuple[Aimed,
         goal = await stage.find(destination)  # a virtual list may have given it another record
         point = await stage.point_of(goal.element)
     if point is None:
-        raise ActionFailed(f"{stage.name(goal)} went out of reach in the drag; take a snapshot")
+        raise ActionFailed(f"{stage.name(goal)} went out of reach in the drag", "take a snapshot")
     return goal, point
 
 

@@ -4,10 +4,11 @@ import asyncio
 from time import monotonic
 
 from a11y.page import Page
-from a11y.text import clean, quote, shorten
-from browse import navigate
-from browse.actions.stage import Stage
+from browse.actions.actionability import Stage
 from browse.errors import ActionFailed
+from browse.page import navigation
+from cavebase.advice import LONGER
+from cavebase.text import clean, quote, shorten
 from policies.urls import permitted_url
 
 WAIT_SECONDS = 10.0
@@ -16,7 +17,7 @@ _POLL_SECONDS = 0.05
 
 async def open_url(stage: Stage, _: None, values: list[str]) -> None:
     stage.watch.arm()
-    await navigate.open_url(stage.browser, values[0])
+    await navigation.open_url(stage.browser, values[0])
     stage.input_sent = True
     await stage.browser.dialogs.unless_open(stage.settle())
 
@@ -37,7 +38,7 @@ async def _travel(stage: Stage, step: int, word: str) -> None:
     history = await (await stage.tab()).session.call("Page.getNavigationHistory")
     at, entries = history["currentIndex"] + step, history["entries"]
     if not 0 <= at < len(entries) or (at == 0 and entries[0]["url"] == "about:blank"):
-        raise ActionFailed(f"this tab has no {word} page; open one by its URL")
+        raise ActionFailed(f"this tab has no {word} page", "open one by its URL")
     permitted_url(entries[at]["url"])
     await _load(stage, "Page.navigateToHistoryEntry", entryId=entries[at]["id"])
 
@@ -60,8 +61,7 @@ async def wait(stage: Stage, _: None, values: list[str]) -> None:
         if monotonic() >= deadline:
             what = "is still there" if gone else "did not appear"
             raise ActionFailed(
-                f"{quote(shorten(text, 80))} {what} after {monotonic() - began:.1f} s; "
-                "take a snapshot, or give a longer --timeout"
+                f"{quote(shorten(text, 80))} {what} after {monotonic() - began:.1f} s", *LONGER
             )
         await asyncio.sleep(_POLL_SECONDS)
     if not text:

@@ -5,15 +5,16 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
-from a11y.describe import successor
-from a11y.diff import changes
-from browse import keys
-from browse.actions.stage import Aim, Aimed, Stage
+from a11y.changes.diff import changes
+from a11y.identity.locator import successor
+from browse.actions import keys
+from browse.actions.actionability import Aim, Aimed, Stage
+from browse.actions.devices import Keyboard, Mouse
 from browse.actions.targets import Target
-from browse.devices import Keyboard, Mouse
-from browse.errors import ActionFailed, BadArguments, ProtocolError
-from browse.frames import value_of
-from browse.geometry import Point
+from browse.errors import ActionFailed, ProtocolError
+from browse.page.frames import value_of
+from browse.page.geometry import Point
+from cavebase.errors import UsageError
 
 _POINT = re.compile(r"([-+]?\d{1,6}(?:\.\d+)?) ?, ?([-+]?\d{1,6}(?:\.\d+)?)")
 _NUMBER = re.compile(r"\d{1,6}(\.\d+)?")
@@ -36,7 +37,7 @@ def read_options(values: list[str]) -> tuple[tuple[str, ...], Point | None]:
         if held := keys.read_modifiers(value):
             modifiers += held
         elif point or not (point := read_point(value)):
-            raise BadArguments(f"{value!r} is neither keys nor a point; write Shift or 40,25")
+            raise UsageError(f"{value!r} is neither keys nor a point; write Shift or 40,25")
     return modifiers, point
 
 
@@ -93,7 +94,8 @@ async def _report_miss(stage: Stage, aimed: Aimed, *, slipped: bool) -> None:
     if slipped or recycled or not changes(aimed.page, page, stage.uids):
         raise ActionFailed(
             f"{stage.name(aimed)} was pressed, but moved or was covered before the release, so it "
-            "got no click; take a snapshot"
+            "got no click",
+            "take a snapshot",
         )
     if aimed.node.role != "combobox" and "collapsed" not in aimed.node.states:
         stage.note("the press reached it, but something covered it before the release")
@@ -127,7 +129,8 @@ async def press_on(
             await mouse.release(aimed.point)
             raise ActionFailed(
                 f"the page redrew or covered {stage.name(aimed)} as a field lost the focus, so it "
-                "got no click; check the changes and click again"
+                "got no click",
+                "check the changes and click again",
             )
         if state["pressed"]:
             moved = state["point"] or dict(zip("xy", aimed.local, strict=True))
@@ -137,13 +140,13 @@ async def press_on(
         await aimed.element.run("paint")
         if not state["blocked"]:
             raise ActionFailed(
-                f"the press did not reach {stage.name(aimed)} and may have hit something else; "
-                "take a snapshot"
+                f"the press did not reach {stage.name(aimed)} and may have hit something else",
+                "take a snapshot",
             )
     stage.input_sent = sent_before
     raise ActionFailed(
-        f"something else comes under the pointer at {stage.name(aimed)}, so nothing was done; "
-        "hover over it and see what changes"
+        f"something else comes under the pointer at {stage.name(aimed)}, so nothing was done",
+        "hover over it and see what changes",
     )
 
 
@@ -157,7 +160,7 @@ async def hover(stage: Stage, target: Target | None, values: list[str]) -> None:
         aimed = await stage.aim(target, aim)
         stage.input_sent = True
         if not await _arrives(mouse, aimed):
-            raise ActionFailed(f"the pointer did not reach {stage.name(aimed)}; take a snapshot")
+            raise ActionFailed(f"the pointer did not reach {stage.name(aimed)}", "take a snapshot")
     await stage.settle()
 
 
@@ -174,7 +177,7 @@ async def _arrives(mouse: Mouse, aimed: Aimed) -> bool:
 async def _page_point(stage: Stage, point: Point | None) -> Point:
     width, height = await (await stage.tab()).frames.main.run("viewport")
     if point is None or not (0 <= point.x < width and 0 <= point.y < height):
-        raise BadArguments(f"on the page this needs a point X,Y within {width}x{height}; give one")
+        raise UsageError(f"on the page this needs a point X,Y within {width}x{height}; give one")
     stage.watch.arm()
     stage.input_sent = True
     return point

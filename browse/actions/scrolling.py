@@ -1,12 +1,13 @@
 """Scrolling the page, a pane, or an element into view."""
 
-from a11y.diff import changes
-from browse.actions.stage import Aim, Aimed, Stage
+from a11y.changes.diff import changes
+from browse.actions.actionability import Aim, Aimed, Stage
+from browse.actions.devices import Mouse
 from browse.actions.targets import Target
-from browse.devices import Mouse
-from browse.element import Element
-from browse.errors import ActionFailed, BadArguments
-from browse.geometry import Point, on_screen
+from browse.errors import ActionFailed
+from browse.page.element import Element
+from browse.page.geometry import Point, on_screen
+from cavebase.errors import UsageError
 
 _SIGNS = {"down": 1, "up": -1, "right": 1, "left": -1, "bottom": 1, "top": -1}
 _TO_THE_END = 1_000_000  # pixels
@@ -22,7 +23,7 @@ def read_scroll(values: list[str]) -> tuple[str | None, int | None]:
         elif digits.isdecimal() and len(digits) < 9 and amount is None:
             amount = -int(digits) if value.startswith("-") else int(digits)
         else:
-            raise BadArguments(f"cannot scroll by {value!r}; use {', '.join(_SIGNS)} and pixels")
+            raise UsageError(f"cannot scroll by {value!r}; use {', '.join(_SIGNS)} and pixels")
     return direction, amount
 
 
@@ -48,7 +49,7 @@ async def scroll(stage: Stage, target: Target | None, values: list[str]) -> None
     if pane is None and aimed and await _wheel_moves(stage, aimed, direction or "down", amount):
         return None
     if pane is None:
-        raise ActionFailed("nothing scrolls that way here; all of it is in the snapshot already")
+        raise ActionFailed("nothing scrolls that way here", "all of it is in the snapshot already")
     moved = await scroll_pane(stage, pane, direction or "down", amount)
     await stage.settle()
     position = await pane.run("position", across)

@@ -2,14 +2,16 @@
 
 import re
 
-from a11y import describe
-from a11y.describe import Description
-from a11y.node import Node
+from a11y.identity import locator
+from a11y.identity.locator import Description
+from a11y.identity.uids import NO_UID, Draft, Fold, Shown, Uids
 from a11y.page import Page
-from a11y.render import Printer
-from a11y.text import quote, shorten
-from a11y.uids import NO_UID, Draft, Fold, Shown, Uids
-from browse.errors import ActionFailed, BadArguments, BrowseError
+from a11y.render.printer import Printer
+from a11y.tree.node import Node
+from browse.errors import ActionFailed
+from cavebase.advice import Advice, Way
+from cavebase.errors import CaveError, UsageError
+from cavebase.text import quote, shorten
 
 Target = int | Description | Node  # a node is one that an action found for itself
 
@@ -26,13 +28,13 @@ def read_target(text: str) -> Target:
     if uid := _UID.fullmatch(text.strip()):
         return int(uid[1])
     if not text.strip():
-        raise BadArguments("the target is empty; give a uid, a description or `page`")
-    return describe.read(text)
+        raise UsageError("the target is empty; give a uid, a description or `page`")
+    return locator.read(text)
 
 
 def read_uid(text: str) -> int:
     if not (uid := _UID.fullmatch(text.strip())):
-        raise unknown_uid(f"{text[:40]!r} is not a uid; use a number from the last snapshot")
+        raise unknown_uid(f"{text[:40]!r} is not a uid", "use a number from the last snapshot")
     return int(uid[1])
 
 
@@ -42,30 +44,32 @@ def locate(page: Page, uids: Uids, target: Target, preferred: frozenset[str] = f
     if isinstance(target, Node):
         found = page.controls.get(target.key, target)
         if found.name != target.name:
-            raise ActionFailed(f"{quote(target.name)} changed before it was reached; try again")
+            raise ActionFailed(f"{quote(target.name)} changed before it was reached", "try again")
         return found
-    nodes = describe.matches(page, target, preferred)
+    nodes = locator.matches(page, target, preferred)
     if len(nodes) > 1:
         raise ActionFailed(
-            f"{target.text} matches {len(nodes)} elements: {candidates(page, uids, nodes)}; "
-            'use a uid, or add in "TEXT OF ITS ROW"'
+            f"{target.text} matches {len(nodes)} elements: {candidates(page, uids, nodes)}",
+            'use a uid, or add in "TEXT OF ITS ROW"',
         )
     if not nodes:
-        raise NotThere(f"nothing matches {target.text}; take a snapshot")
+        raise NotThere(f"nothing matches {target.text}", "take a snapshot")
     return nodes[0]
 
 
 def no_match(page: Page, uids: Uids, target: Description) -> ActionFailed:
-    alike = describe.look_alikes(page, target, 3)
+    alike = locator.look_alikes(page, target, 3)
     advice = f"the closest: {candidates(page, uids, alike)}" if alike else "take a snapshot"
-    return ActionFailed(f"nothing matches {target.text}; {advice}")
+    return ActionFailed(f"nothing matches {target.text}", f"{advice}")
 
 
 def meaning_of(uids: Uids, uid: int) -> Shown | Fold:
     if uid == NO_UID:
-        raise unknown_uid("[0] marks the controls of a stored page; take a snapshot for live uids")
+        raise unknown_uid(
+            "[0] marks the controls of a stored page", "take a snapshot for live uids"
+        )
     if uid > uids.last:
-        raise unknown_uid(f"[{uid}] was never shown in this session; take a snapshot")
+        raise unknown_uid(f"[{uid}] was never shown in this session", "take a snapshot")
     if uid not in uids.meanings:
         raise _left_behind(uid)
     return uids.meanings[uid]
@@ -90,20 +94,20 @@ def uid_for(page: Page, uids: Uids, node: Node) -> int:
 def candidates(page: Page, uids: Uids, nodes: list[Node]) -> str:
     listed = []
     for node in nodes[:_MOST_CANDIDATES]:
-        around = describe.surroundings(page, node)
+        around = locator.surroundings(page, node)
         place = f" in {quote(shorten(around, 40))}" if around and around != node.name else ""
         listed.append(mention(page, uids, node) + place)
     return ", ".join(listed) + (", …" if len(nodes) > _MOST_CANDIDATES else "")
 
 
-def unknown_uid(message: str) -> BrowseError:
-    return BrowseError("cave_unknown_uid", message)
+def unknown_uid(cause: str, *advice: Advice) -> CaveError:
+    return CaveError("cave_unknown_uid", cause, *advice)
 
 
 def _by_uid(page: Page, uids: Uids, uid: int) -> Node:
     shown = meaning_of(uids, uid)
     if isinstance(shown, Fold):
-        raise unknown_uid(f"[{uid}] is a fold; open it with `snapshot --under {uid}`")
+        raise unknown_uid(f"[{uid}] is a fold", "open it with ", Way("under", str(uid)))
     if shown.key[0] not in page.documents:
         raise _left_behind(uid)
     was = f"[{uid}] {shown.identity.role} {quote(shorten(shown.identity.name, _LONGEST_NAME))}"
@@ -111,10 +115,10 @@ def _by_uid(page: Page, uids: Uids, uid: int) -> Node:
         was += f" in {quote(shorten(record.label, 40))}"
     node = page.controls.get(shown.key) or page.elements.get(shown.key)
     if node is None:
-        raise unknown_uid(f"{was} is gone or hidden; {_successors(page, uids, shown)}")
+        raise unknown_uid(f"{was} is gone or hidden", f"{_successors(page, uids, shown)}")
     if uids.current(page, node) != uid:
         now = candidates(page, uids, [node])
-        raise unknown_uid(f"{was} has changed, and {now} stands there now; check before you act")
+        raise unknown_uid(f"{was} has changed, and {now} stands there now", "check before you act")
     return node
 
 
@@ -122,9 +126,9 @@ def _successors(page: Page, uids: Uids, shown: Shown) -> str:
     old = shown.identity
     alike = [c for c in page.controls.values() if (c.role, c.name) == (old.role, old.name)]
     if old.record and len(alike) > 1:
-        alike = [c for c in alike if describe.surroundings(page, c) == old.record.label]
+        alike = [c for c in alike if locator.surroundings(page, c) == old.record.label]
     return f"the page now has {candidates(page, uids, alike)}" if alike else "take a snapshot"
 
 
-def _left_behind(uid: int) -> BrowseError:
-    return unknown_uid(f"[{uid}] belongs to an earlier page or another tab; take a snapshot")
+def _left_behind(uid: int) -> CaveError:
+    return unknown_uid(f"[{uid}] belongs to an earlier page or another tab", "take a snapshot")

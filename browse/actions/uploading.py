@@ -4,9 +4,9 @@ import os
 from time import monotonic
 
 from browse.actions import pointer
-from browse.actions.stage import OBSTACLE_SECONDS, Aim, Stage
+from browse.actions.actionability import OBSTACLE_SECONDS, Aim, Stage
+from browse.actions.devices import Mouse
 from browse.actions.targets import Target
-from browse.devices import Mouse
 from browse.errors import ActionFailed
 
 _COPY = 1  # of the operations that a drag allows
@@ -17,7 +17,7 @@ async def upload(stage: Stage, target: Target, paths: list[str]) -> None:
     for path in paths:
         if not (os.path.isfile(path) and os.access(path, os.R_OK)):
             raise ActionFailed(
-                f"{path} is not a readable file, so nothing was done; check the path"
+                f"{path} is not a readable file, so nothing was done", "check the path"
             )
     found = await stage.find(target)
     name = stage.name(found)
@@ -51,7 +51,7 @@ async def _through_chooser(stage: Stage, target: Target, name: str, paths: list[
         for session in tab.sessions():
             tab.intercept_file_choosers(session, uploading=False)
     if opened is None or "backendNodeId" not in opened[1]:
-        raise ActionFailed(f"{name} was clicked, but opened no file chooser; try another control")
+        raise ActionFailed(f"{name} was clicked, but opened no file chooser", "try another control")
     session, chooser = opened
     _check_count(name, paths, multiple=chooser["mode"] == "selectMultiple")
     await session.call("DOM.setFileInputFiles", files=paths, backendNodeId=chooser["backendNodeId"])
@@ -67,9 +67,9 @@ async def _drop(stage: Stage, target: Target, paths: list[str]) -> None:
         x, y = aimed.point
         await session.call("Input.dispatchDragEvent", type=kind, x=x, y=y, data=data)
     if await aimed.element.run("dropOutcome") != "arrived":
-        raise ActionFailed(f"{stage.name(aimed)} did not accept the files; try another control")
+        raise ActionFailed(f"{stage.name(aimed)} did not accept the files", "try another control")
 
 
 def _check_count(name: str, paths: list[str], *, multiple: bool) -> None:
     if len(paths) > 1 and not multiple:
-        raise ActionFailed(f"{name} takes one file, so none was given; upload them one by one")
+        raise ActionFailed(f"{name} takes one file, so none was given", "upload them one by one")

@@ -160,8 +160,8 @@ function numberOf(node) {
 const valueOf = field => [field.value, field.checked, [...(field.selectedOptions ?? [])].map(o => o.index)];
 const hiddenStateOf = field => [field.indeterminate, field.validity.valid, field.matches(USER_INVALID)];
 
-// The fields of FrameStamp in stamp.py.
-cave.stamp = () => {
+// The fields of FramePrint in fingerprint.py.
+cave.fingerprint = () => {
   const fields = [];
   let elements = 0;
   let media = false;

@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator, Mapping
 from types import FrameType
 
-from cavebrowse.errors import CaveError
+from cavebase.errors import CaveError
 
 FORWARDED = (
     *(signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT),

@@ -3,12 +3,12 @@
 import gc
 import json
 
+from cavebase.errors import UsageError
 from cavebrowse.engine import retrieval
 from cavebrowse.engine.compression import Job
 from cavebrowse.engine.registry import identify
 from cavebrowse.engine.source import Source
 from cavebrowse.engine.streams import STDIN, read_input
-from cavebrowse.errors import UsageError
 from cavebrowse.operations.model import Call, Reply
 from cavebrowse.store import open_store
 

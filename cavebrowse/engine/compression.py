@@ -7,13 +7,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
+from cavebase.errors import UsageError
 from cavebrowse import tokens
 from cavebrowse.engine import budget as budgets
 from cavebrowse.engine.output import Draft
 from cavebrowse.engine.registry import identify
 from cavebrowse.engine.source import Document, Source, encoding_of
 from cavebrowse.engine.streams import MAX_INPUT_BYTES, too_large
-from cavebrowse.errors import UsageError
 from cavebrowse.operations.browser import BUDGET
 from cavebrowse.store import Store, StoreError, open_store
 from cavebrowse.store.database import IN_MEMORY

@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 from importlib import import_module
 
+from cavebase.errors import UsageError
 from cavebrowse.engine.source import Document, Source
-from cavebrowse.errors import UsageError
 from cavebrowse.operations.engine import TYPES
 
 BINARY = "binary"

@@ -3,11 +3,11 @@
 import os
 import re
 
+from cavebase.errors import CaveError, UsageError
 from cavebrowse.engine import ranking
 from cavebrowse.engine.output import Draft, counted, with_gaps
 from cavebrowse.engine.registry import identify
 from cavebrowse.engine.source import Source, encoding_of
-from cavebrowse.errors import CaveError, UsageError
 from cavebrowse.store import Store, Stored, open_store
 
 _RANGE = re.compile(r"\s*(\d{0,18})\s*(?:([:-])\s*(\d{0,18})\s*)?", re.ASCII)

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from cavebase.errors import UsageError
 from cavebrowse.engine import streams
 from cavebrowse.engine.child import Child
 from cavebrowse.engine.compression import Job
 from cavebrowse.engine.formats import code
 from cavebrowse.engine.output import marker
 from cavebrowse.engine.source import Source
-from cavebrowse.errors import UsageError
 from cavebrowse.operations.model import Call, Reply
 from cavebrowse.store import open_store
 

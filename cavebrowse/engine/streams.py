@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from io import FileIO
 
-from cavebrowse.errors import CaveError, UsageError
+from cavebase.errors import CaveError, UsageError
 
 MAX_INPUT_BYTES = 64 * 2**20
 STDIN = "-"

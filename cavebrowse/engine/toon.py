@@ -5,8 +5,8 @@ from typing import Any
 
 import toon_format
 
+from cavebase.errors import CaveError
 from cavebrowse.engine import exact_json
-from cavebrowse.errors import CaveError
 
 
 def encode(json_text: str, *, delimiter: str = ",", indent: int = 2) -> str:

@@ -1,1 +1,1 @@
-"""What goes on the agent's side: skills, hooks, memory files, `learn` and `convert`."""
+"""Installed hooks run `python -m cavebrowse.kit.hooks`, so that name stays."""

@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Self
 
+from cavebase.advice import Way
+from cavebase.errors import CaveError, UsageError
 from cavebrowse import paths
-from cavebrowse.errors import CaveError, UsageError
 from cavebrowse.memory import facts, recall
 from cavebrowse.memory.facts import Fact
 from cavebrowse.memory.limits import DEFAULT_BUDGET, DEFAULT_LIMIT, MAX_FACT_BYTES, MAX_QUERY_BYTES
@@ -67,7 +68,9 @@ class Memory:
             if old.superseded_by or old.valid_until:
                 raise CaveError(
                     "cave_memory_superseded",
-                    f"{old.id} is no longer current; see `cavebrowse mem history {old.id}`",
+                    f"{old.id} is no longer current",
+                    "see its versions with ",
+                    Way("memory", "history"),
                 )
             new = facts.new_fact(text, supersedes=old.id)
             facts.save(db, replace(old, valid_until=new.valid_from, superseded_by=new.id))
@@ -130,7 +133,9 @@ def _existing(db: sqlite3.Connection, identity: str) -> Fact:
     if fact is None or not fact.text:
         raise CaveError(
             "cave_unknown_memory",
-            f"there is no fact {identity[:60]!r}; find its id with `cavebrowse mem recall`",
+            f"there is no fact {identity[:60]!r}",
+            "find its id with ",
+            Way("memory", "recall"),
         )
     return fact
 

@@ -4,7 +4,7 @@ import os
 from importlib import import_module
 from typing import Any, TypeVar
 
-from cavebrowse.errors import UsageError
+from cavebase.errors import UsageError
 
 Client = TypeVar("Client")
 
@@ -15,9 +15,9 @@ def wrap(client: Client) -> Client:
     The model gets a tool to retrieve originals, which is answered without your code seeing it.
     Your messages are not changed. The copy shares the client's connections.
     """
+    from cavebrowse.llm.rewrite import Options
+    from cavebrowse.llm.shortener import Shortener
     from cavebrowse.middleware._transports import AsyncTransport, Transport
-    from cavebrowse.proxy.rewrite import Options
-    from cavebrowse.proxy.shortener import Shortener
 
     given: Any = client
     inner: Any = getattr(client, "_client", None)

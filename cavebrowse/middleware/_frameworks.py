@@ -4,10 +4,10 @@ import os
 from collections.abc import Mapping
 from typing import TypeVar
 
-from cavebrowse.proxy import recovery
-from cavebrowse.proxy.blocks import LEAST_CHARACTERS, Block
-from cavebrowse.proxy.rewrite import Options
-from cavebrowse.proxy.shortener import Shortener
+from cavebrowse.llm import recovery
+from cavebrowse.llm.blocks import LEAST_CHARACTERS, Block
+from cavebrowse.llm.rewrite import Options
+from cavebrowse.llm.shortener import Shortener
 
 Place = TypeVar("Place")
 

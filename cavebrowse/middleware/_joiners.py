@@ -4,8 +4,8 @@ import json
 from abc import ABC, abstractmethod
 from copy import deepcopy
 
-from cavebrowse.proxy.dialects import anthropic, openai
-from cavebrowse.proxy.dialects.base import Dialect, Json
+from cavebrowse.llm.dialects import anthropic, openai
+from cavebrowse.llm.dialects.base import Dialect, Json
 
 
 class Joiner(ABC):

@@ -1,9 +1,9 @@
 """One stream for the caller, out of as many of the provider's as retrievals take."""
 
+from cavebrowse.llm import events
+from cavebrowse.llm.exchange import Exchange
+from cavebrowse.llm.usage import Meter
 from cavebrowse.middleware._joiners import JOINERS
-from cavebrowse.proxy import events
-from cavebrowse.proxy.exchange import Exchange
-from cavebrowse.proxy.usage import Meter
 from cavebrowse.store import StoreError
 
 

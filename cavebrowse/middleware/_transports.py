@@ -6,12 +6,12 @@ from typing import Any
 
 from anyio import CancelScope, to_thread
 
+from cavebrowse.llm import events, headers
+from cavebrowse.llm.dialects import endpoint_of
+from cavebrowse.llm.exchange import Exchange
+from cavebrowse.llm.rewrite import Options
+from cavebrowse.llm.shortener import Shortener
 from cavebrowse.middleware._streams import Stream
-from cavebrowse.proxy import events, headers
-from cavebrowse.proxy.dialects import endpoint_of
-from cavebrowse.proxy.exchange import Exchange
-from cavebrowse.proxy.rewrite import Options
-from cavebrowse.proxy.shortener import Shortener
 
 
 @dataclass

@@ -8,9 +8,9 @@ from langchain.agents.middleware import AgentMiddleware, ModelRequest, ModelResp
 from langchain_core.messages import AIMessage, AnyMessage, ToolMessage
 from langchain_core.tools import StructuredTool
 
+from cavebrowse.llm import recovery
+from cavebrowse.llm.blocks import Block
 from cavebrowse.middleware._frameworks import Adapter
-from cavebrowse.proxy import recovery
-from cavebrowse.proxy.blocks import Block
 
 __all__ = ["Compression"]
 

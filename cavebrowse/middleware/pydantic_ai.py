@@ -10,9 +10,9 @@ from pydantic_ai.capabilities import AbstractCapability
 from pydantic_ai.messages import ModelMessage, ModelResponse, ToolReturnPart
 from pydantic_ai.models import ModelRequestContext
 
+from cavebrowse.llm import recovery
+from cavebrowse.llm.blocks import Block
 from cavebrowse.middleware._frameworks import Adapter
-from cavebrowse.proxy import recovery
-from cavebrowse.proxy.blocks import Block
 
 __all__ = ["Compression"]
 

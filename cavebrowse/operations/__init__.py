@@ -1,18 +1,18 @@
 """The table of operations, in the order that help and the reference show them."""
 
-from cavebrowse.errors import UsageError
-from cavebrowse.operations import browser, doors, engine, kit, proxy, setup, tools
+from cavebase.errors import UsageError
+from cavebrowse.operations import agents, browser, engine, proxy, servers, setup, tools
 from cavebrowse.operations.model import Operation
 
 OPERATIONS: dict[str, Operation] = {
     operation.name: operation
     for table in (
         browser.OPERATIONS,
-        doors.OPERATIONS,
+        servers.OPERATIONS,
         engine.OPERATIONS,
         tools.OPERATIONS,
         proxy.OPERATIONS,
-        kit.OPERATIONS,
+        agents.OPERATIONS,
         setup.OPERATIONS,
     )
     for operation in table

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from cavebrowse.errors import UsageError
+from cavebase.errors import UsageError
 from cavebrowse.operations import OPERATIONS
 from cavebrowse.operations.help import command_help, overview
 from cavebrowse.operations.model import Operation, Param, Reply

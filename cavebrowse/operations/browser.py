@@ -98,11 +98,11 @@ def _operation(
         name,
         summary,
         params,
-        f"cavebrowse.bridge.{handler}",
+        f"cavebrowse.service.handlers.{handler}",
         group,
         read_only,
         "service",
-        without_service and f"cavebrowse.bridge.{without_service}",
+        without_service and f"cavebrowse.service.handlers.{without_service}",
         details,
     )
 

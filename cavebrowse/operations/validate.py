@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from cavebrowse.errors import UsageError
+from cavebase.errors import UsageError
 from cavebrowse.operations.model import Operation, Param
 
 

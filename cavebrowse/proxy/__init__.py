@@ -1,1 +1,1 @@
-"""Shortens the tool results in requests on their way to a model."""
+"""The HTTP proxy between an agent and its model's provider."""

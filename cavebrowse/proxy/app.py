@@ -16,15 +16,15 @@ import truststore
 from aiohttp import web
 from yarl import URL
 
-from cavebrowse.errors import CaveError
-from cavebrowse.http.guard import Names, is_loopback
-from cavebrowse.proxy import events, headers
-from cavebrowse.proxy.dialects import endpoint_of
-from cavebrowse.proxy.exchange import Exchange
-from cavebrowse.proxy.rewrite import Options
+from cavebase.errors import CaveError
+from cavebrowse.frontends.http.guard import Names, is_loopback
+from cavebrowse.llm import events, headers
+from cavebrowse.llm.dialects import endpoint_of
+from cavebrowse.llm.exchange import Exchange
+from cavebrowse.llm.rewrite import Options
+from cavebrowse.llm.shortener import Shortener
+from cavebrowse.llm.usage import Meter
 from cavebrowse.proxy.routes import Routes
-from cavebrowse.proxy.shortener import Shortener
-from cavebrowse.proxy.usage import Meter
 
 T = TypeVar("T")
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from urllib.parse import urlsplit
 
-from cavebrowse.errors import NotFoundError, UsageError
+from cavebase.errors import NotFoundError, UsageError
 
 PROVIDERS = {
     "anthropic": "https://api.anthropic.com",

@@ -13,13 +13,13 @@ from urllib.parse import urlsplit
 
 from aiohttp import web
 
-from cavebrowse.errors import CaveError, UsageError
-from cavebrowse.http.guard import is_loopback
+from cavebase.errors import CaveError, UsageError
+from cavebrowse.frontends.http.guard import is_loopback
+from cavebrowse.llm.rewrite import Options
+from cavebrowse.llm.shortener import Shortener
 from cavebrowse.operations.model import Call, Reply
 from cavebrowse.proxy.app import MOST_HEADER_BYTES, Proxy
-from cavebrowse.proxy.rewrite import Options
 from cavebrowse.proxy.routes import Routes
-from cavebrowse.proxy.shortener import Shortener
 
 _ADDRESS = "127.0.0.1:8787"
 _MOST_BYTES = 32 * 2**20

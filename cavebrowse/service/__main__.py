@@ -2,7 +2,7 @@
 
 import os
 
-from cavebrowse.client.start import EXPECTS_PAGE, LISTENER_FD
+from cavebrowse.ipc.start import EXPECTS_PAGE, LISTENER_FD
 
 if os.fork():
     os._exit(0)
@@ -13,7 +13,7 @@ os.closerange(LISTENER_FD + 1, 1024)
 os.set_inheritable(LISTENER_FD, False)
 
 # These imports are slow, and the client waits for the fork.
-from browse.launch import HeadStart  # noqa: E402
+from browse.chrome.process import HeadStart  # noqa: E402
 
 if os.environ.pop(EXPECTS_PAGE, ""):
     HeadStart.begin(os.environ)

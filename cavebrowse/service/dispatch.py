@@ -5,16 +5,14 @@ import sys
 import traceback
 from typing import cast
 
-from browse.errors import BrowseError
+from cavebase.errors import CaveError, InternalError, UsageError
 from cavebrowse import operations
-from cavebrowse.client import wire
-from cavebrowse.errors import CaveError, InternalError, UsageError
+from cavebrowse.ipc import wire
 from cavebrowse.operations.argv import parse
 from cavebrowse.operations.model import Call, Door, Reply, load
 from cavebrowse.operations.validate import validate
 from cavebrowse.service.enforcement import enforce
 from cavebrowse.service.sessions import Service
-from policies.errors import Denied
 
 
 async def answer(
@@ -22,7 +20,7 @@ async def answer(
 ) -> Reply:
     try:
         return await _run(service, kind, cwd, env, [wire.decode(word) for word in words])
-    except (CaveError, BrowseError, Denied) as error:
+    except CaveError as error:
         return failure(error)
     except Exception as error:  # noqa: BLE001 - a bug in one call must not end the others
         # The frames alone are logged: a message may quote what was typed into a page.
@@ -30,7 +28,7 @@ async def answer(
         return failure(InternalError(error))
 
 
-def failure(error: CaveError | BrowseError | Denied, output: str = "") -> Reply:
+def failure(error: CaveError, output: str = "") -> Reply:
     known = error if isinstance(error, CaveError) else CaveError(error.code, error.message)
     status = 2 if known.code == "cave_invalid_arguments" else known.status
     return Reply(output, str(known), status)

@@ -3,11 +3,11 @@
 import os
 from collections.abc import Iterator
 
+from cavebase.errors import DeniedError
 from cavebrowse.operations.browser import COMMON
 from cavebrowse.operations.model import Call, Operation
 from cavebrowse.service import policy_sources
 from cavebrowse.service.sessions import Service, session_name
-from policies.errors import Denied
 from policies.urls import looks_like_url
 
 
@@ -51,4 +51,4 @@ def _check_not_settings(call: Call, given: str, resolved: str) -> None:
     sources = (*policy_sources.user_files(call), *policy_sources.project_files(call))
     is_new_source = given.lower().endswith(os.path.join(".caveman", policy_sources.FILE_NAME))
     if is_new_source or resolved in map(os.path.realpath, sources):
-        raise Denied("cave_policy_denied", f"{resolved} is a policy file; name another file")
+        raise DeniedError("cave_policy_denied", f"{resolved} is a policy file", "name another file")

@@ -5,7 +5,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from browse.options import Options
-from cavebrowse.errors import CaveError, UsageError
+from cavebase.errors import CaveError, UsageError
 from cavebrowse.operations.model import Call
 from policies.domains import Domains
 from policies.policy import Policy
@@ -45,7 +45,7 @@ def check_agrees(running: Options, named: dict[str, Any], session: str) -> None:
         if getattr(running, name) != value:
             raise CaveError(
                 "cave_session_conflict",
-                f"session {session!r} is running without this --{name}; "
+                f"session {session!r} is running without this --{name}",
                 "close it first, or use another --session",
             )
 
@@ -54,7 +54,7 @@ def check_covers(running: Policy, named: Policy, session: str) -> None:
     if running.tightened(named) != running:
         raise CaveError(
             "cave_session_conflict",
-            f"session {session!r} began with other rules than these flags and policy files give; "
+            f"session {session!r} began with other rules than these flags and policy files give",
             "close it first, or use another --session",
         )
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from browse.actions.steps import ACTIONS
+from browse.actions.runner import ACTIONS
+from cavebase.errors import UsageError
 from cavebrowse import paths
 from cavebrowse.operations.model import Call
-from policies.errors import Invalid
 from policies.policy import KEYS, Policy, read_policy
 
 FILE_NAME = "policy.toml"
@@ -65,11 +65,11 @@ def _from_file(call: Call, path: str, base: str) -> Policy:
 
     try:
         if not os.path.isfile(path):
-            raise Invalid("it is not a file; check the path")
+            raise UsageError("it is not a file; check the path")
         if os.path.getsize(path) > _LARGEST_FILE:
-            raise Invalid("it is over 256 KiB; shorten it")
+            raise UsageError("it is over 256 KiB; shorten it")
         return _rules(call, tomllib.loads(Path(path).read_text("utf-8-sig")), base)
-    except Invalid as error:
+    except UsageError as error:
         problem = error.message
     except OSError as error:
         problem = f"{error.strerror}; make it readable"
@@ -77,14 +77,14 @@ def _from_file(call: Call, path: str, base: str) -> Policy:
         problem = "it is not UTF-8; save it as that"
     except (ValueError, RecursionError) as error:
         problem = f"{error}; correct the TOML"
-    raise Invalid(f"policy {path}: {problem}")
+    raise UsageError(f"policy {path}: {problem}")
 
 
 def _rules(call: Call, settings: Mapping[str, Any], base: str) -> Policy:
     def resolve(root: str) -> str:
         real = os.path.realpath(paths.absolute(root, call.env, base))
         if not os.path.isdir(real):
-            raise Invalid(f"the root {real} is not a directory; create it or name another")
+            raise UsageError(f"the root {real} is not a directory; create it or name another")
         return real
 
     return read_policy(settings, _DENIABLE, resolve)

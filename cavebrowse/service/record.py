@@ -6,8 +6,8 @@ from contextlib import suppress
 
 import msgspec
 
-from cavebrowse.client.address import run_directory
-from cavebrowse.errors import CaveError
+from cavebase.errors import CaveError
+from cavebrowse.ipc.address import run_directory
 from policies.policy import Policy
 
 _UID_BYTES = 20  # the policy follows, as JSON, if there is one
@@ -36,7 +36,8 @@ class Record:
                 return policy
         raise CaveError(
             "cave_session_conflict",
-            f"the rules of session {self._name!r} cannot be read back; close it first",
+            f"the rules of session {self._name!r} cannot be read back",
+            "close it first",
         )
 
     def save_policy(self, policy: Policy) -> None:

@@ -10,9 +10,9 @@ import sys
 import time
 from contextlib import suppress
 
-from browse.launch import HeadStart, remove_abandoned_profiles
-from cavebrowse.client import wire
-from cavebrowse.client.address import run_directory, socket_path
+from browse.chrome.process import HeadStart, remove_abandoned_profiles
+from cavebrowse.ipc import wire
+from cavebrowse.ipc.address import run_directory, socket_path
 from cavebrowse.service.dispatch import answer
 from cavebrowse.service.sessions import Service
 from cavebrowse.version import __version__
@@ -114,7 +114,7 @@ class Server:
 def _prepare() -> None:
     """While the first browser starts. Importing the CLI leaves its bytecode cached for callers."""
     remove_abandoned_profiles()
-    for module in ("cavebrowse.bridge.act", "cavebrowse.cli.dispatch"):
+    for module in ("cavebrowse.service.handlers.act", "cavebrowse.frontends.cli.dispatch"):
         importlib.import_module(module)
 
 

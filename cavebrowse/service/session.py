@@ -6,12 +6,14 @@ from collections.abc import Mapping
 from contextlib import suppress
 from time import monotonic
 
+from a11y.identity.uids import Uids
 from a11y.page import Page
-from a11y.uids import Uids
-from browse.browser import Browser
-from browse.capture import Camera
+from browse.capture.camera import Camera
+from browse.chrome.attached import AttachedBrowser
+from browse.chrome.launched import LaunchedBrowser
 from browse.options import Options
-from browse.secrets import Secrets
+from browse.page.browser import Browser
+from browse.redaction import Secrets
 from cavebrowse.paths import private_directory
 from cavebrowse.service.record import Record
 from policies.policy import Policy
@@ -27,7 +29,7 @@ class Session:
         self.closed = False
         self.secrets = Secrets()
         self.camera = Camera(self.secrets)
-        self.browser = Browser(options)
+        self.browser = _browser_for(options)
         self.started = self.has_run = False
         self.shown: Page | None = None  # the page as last reported, against which changes count
         self.behind: Page | None = None  # the same, from before a modal dialog hid it
@@ -39,7 +41,7 @@ class Session:
             self.secrets.add(options.auth[1])
 
     async def start(self, env: Mapping[str, str]) -> None:
-        self.browser = Browser(self.options)
+        self.browser = _browser_for(self.options)
         self.browser.dialogs.unanswerable = self.policy.read_only
         self.shown = None
         downloads = private_directory(os.path.join(self._home, "browse", "downloads"))
@@ -63,3 +65,7 @@ class Session:
     def forget_old_documents(self) -> None:
         tabs = self.browser.tabs.values()
         self.uids.keep_only({frame.document for tab in tabs for frame in tab.frames})
+
+
+def _browser_for(options: Options) -> Browser:
+    return AttachedBrowser(options) if options.cdp else LaunchedBrowser(options)

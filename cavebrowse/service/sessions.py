@@ -7,10 +7,11 @@ from contextlib import asynccontextmanager
 from time import monotonic
 from typing import Any
 
-from browse import navigate
 from browse.errors import Unavailable
 from browse.options import Options
-from cavebrowse.errors import CaveError, UsageError
+from browse.page import navigation
+from cavebase.advice import LONGER, OPEN
+from cavebase.errors import CaveError, UsageError
 from cavebrowse.operations.model import Call
 from cavebrowse.service import launch_options, policy_sources
 from cavebrowse.service.record import Record, recorded_names
@@ -28,9 +29,7 @@ class Overdue(CaveError):
     def __init__(self, seconds: float, rescue: str) -> None:
         done = f", and {rescue}" if rescue else ""
         super().__init__(
-            "cave_browser_timeout",
-            f"the page did not answer within {seconds:g} s{done}; "
-            "take a snapshot, or give a longer --timeout",
+            "cave_browser_timeout", f"the page did not answer within {seconds:g} s{done}", *LONGER
         )
 
 
@@ -74,7 +73,7 @@ class Service:
                 async with asyncio.timeout(seconds):
                     yield session
             except TimeoutError:
-                raise Overdue(seconds, await navigate.rescue(session.browser)) from None
+                raise Overdue(seconds, await navigation.rescue(session.browser)) from None
         finally:
             session.save_uids()
             session.used_at = monotonic()
@@ -93,7 +92,7 @@ class Service:
                 await asyncio.wait_for(session.lock.acquire(), _QUEUE_SECONDS)
             except TimeoutError:
                 raise Unavailable(
-                    f"session {name!r} is busy with other calls; try again, or close it"
+                    f"session {name!r} is busy with other calls", "try again, or close it"
                 ) from None
             try:
                 if not session.closed:
@@ -107,7 +106,7 @@ class Service:
 
     def _new_session(self, name: str, named: dict[str, Any], policy: Policy) -> Session:
         if len(self.sessions) >= MOST_SESSIONS:
-            raise Unavailable(f"{MOST_SESSIONS} sessions are running; close one first")
+            raise Unavailable(f"{MOST_SESSIONS} sessions are running", "close one first")
         if (earlier := self.policy_of(name)) != Policy():
             launch_options.check_covers(earlier, policy, name)
             policy = earlier
@@ -177,4 +176,4 @@ class Service:
 def _no_page(session: Session, lost: bool) -> CaveError:
     what = "the browser has gone, and its uids with it" if lost else "no page is open"
     where = "" if session.name == DEFAULT_SESSION else f" in session {session.name!r}"
-    return CaveError("cave_browser_unavailable", f"{what}{where}; open one with `snapshot URL`")
+    return CaveError("cave_browser_unavailable", f"{what}{where}", "open one with ", OPEN)

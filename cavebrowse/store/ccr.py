@@ -12,8 +12,9 @@ from typing import NamedTuple
 
 import zstandard
 
+from cavebase.advice import Way
+from cavebase.errors import CaveError, UsageError
 from cavebrowse import paths
-from cavebrowse.errors import CaveError, UsageError
 from cavebrowse.store import handles
 from cavebrowse.store.database import IN_MEMORY, Database, StoreError, has_table
 
@@ -134,7 +135,9 @@ class Store:
             with self.database.writing() as db:
                 db.execute("UPDATE cavebrowse_storage SET refused = ?", refusal.args)
             raise StoreError(
-                "cave_ccr_budget_exceeded", "the store is full; run `cavebrowse gc --older-than 7d`"
+                "cave_ccr_budget_exceeded",
+                "the store is full",
+                Way("command", "gc --older-than 7d"),
             ) from None
 
     def _reserve(self, db: sqlite3.Connection, size: int) -> None:

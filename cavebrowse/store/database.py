@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
-from cavebrowse.errors import CaveError
+from cavebase.errors import CaveError
 from cavebrowse.paths import private_directory
 
 IN_MEMORY = ":memory:"

@@ -4,7 +4,7 @@ import hashlib
 import re
 import time
 
-from cavebrowse.errors import UsageError
+from cavebase.errors import UsageError
 from cavebrowse.store.ccr import PAYLOAD_BYTES, Store, release
 from cavebrowse.store.stats import count_snapshots
 

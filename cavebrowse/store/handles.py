@@ -2,7 +2,7 @@
 
 import re
 
-from cavebrowse.errors import CaveError
+from cavebase.errors import CaveError
 
 SHORTEST = 12
 _SPELLING = re.compile(

@@ -4,8 +4,8 @@ from typing import Any
 
 import zstandard
 
+from cavebase.errors import CaveError
 from cavebrowse import tokens
-from cavebrowse.errors import CaveError
 from cavebrowse.store.ccr import Store, add_to_totals, release, unpack
 
 

@@ -1,9 +1,9 @@
 """`toon` and `catalog`."""
 
+from cavebase.errors import CaveError
 from cavebrowse.engine import toon
 from cavebrowse.engine.source import Source, encoding_of
 from cavebrowse.engine.streams import MAX_INPUT_BYTES, STDIN, read_input
-from cavebrowse.errors import CaveError
 from cavebrowse.operations.model import Call, Reply
 from cavebrowse.tools.printing import as_json, savings_table
 

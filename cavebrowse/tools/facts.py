@@ -2,10 +2,10 @@
 
 from dataclasses import asdict
 
+from cavebase.errors import UsageError
 from cavebrowse.engine.output import counted, inert, marker
 from cavebrowse.engine.source import Source
 from cavebrowse.engine.streams import STDIN, opened, read_at_most
-from cavebrowse.errors import UsageError
 from cavebrowse.memory import Fact, Hit, Memory
 from cavebrowse.memory.limits import DEFAULT_BUDGET, DEFAULT_LIMIT, MAX_FACT_BYTES
 from cavebrowse.memory.memory import TooLarge

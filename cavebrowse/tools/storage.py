@@ -1,8 +1,8 @@
 """`stats` and `gc`."""
 
 from cavebrowse.engine.output import counted
+from cavebrowse.llm import journal, ledger
 from cavebrowse.operations.model import Call, Reply
-from cavebrowse.proxy import journal, ledger
 from cavebrowse.store import open_store
 from cavebrowse.store.gc import collect, seconds_of
 from cavebrowse.store.stats import stats as read_stats

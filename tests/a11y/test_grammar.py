@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from a11y import view
-from a11y.diff import changes
-from a11y.report import report
-from a11y.uids import Uids
+from a11y.changes.diff import changes
+from a11y.changes.report import report
+from a11y.identity.uids import Uids
+from a11y.render import view
 from tests.support import grammar
 from tests.support.oracle import tokens
 from tests.support.trees import canvas, control, el, page, row

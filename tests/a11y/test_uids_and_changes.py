@@ -2,10 +2,10 @@ import re
 
 import pytest
 
-from a11y import view
-from a11y.diff import changes
-from a11y.report import report
-from a11y.uids import Uids
+from a11y.changes.diff import changes
+from a11y.changes.report import report
+from a11y.identity.uids import Uids
+from a11y.render import view
 from tests.support.trees import canvas, control, el, page, row
 
 

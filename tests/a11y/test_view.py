@@ -4,9 +4,9 @@ import sys
 
 import pytest
 
-from a11y import view
 from a11y.page import Page
-from a11y.payload import PayloadError, decode_stored
+from a11y.render import view
+from a11y.tree.payload import PayloadError, decode_stored
 from tests.support.site import FIXTURES
 from tests.support.trees import body, canvas, control, el, page, payload, row
 

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from browse.filter_proxy import FilterProxy
+from browse.network.filter_proxy import FilterProxy
 from policies.domains import Domains
 
 ALLOWED = Domains(allow=frozenset([frozenset(["127.0.0.1"])]))

@@ -7,15 +7,15 @@ from collections import Counter
 
 import pytest
 
-from a11y import view
-from browse import navigate
-from browse.browser import Browser
-from browse.capture import Camera
-from browse.devices import Mouse
-from browse.geometry import Point
+from a11y.render import view
+from browse.actions.devices import Mouse
+from browse.capture.camera import Camera
 from browse.options import Options
-from browse.secrets import Secrets
-from browse.settle import Watch
+from browse.page import navigation
+from browse.page.browser import Browser
+from browse.page.geometry import Point
+from browse.page.settling import Watch
+from browse.redaction import Secrets
 from tests.support.trees import canvas
 
 SEEDS = [int(seed) for seed in os.environ.get("KEPT_VIEW_SEEDS", "4,23").split(",")]
@@ -28,7 +28,7 @@ def in_a_tab(shared_cli, url, work):
         await browser.start(shared_cli.env, str(shared_cli.home))
         try:
             watch = Watch(browser)
-            await navigate.open_url(browser, url)
+            await navigation.open_url(browser, url)
             await watch.settle()
             await work(await browser.tab(), Camera(Secrets()))
         finally:

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cavebrowse import cli as entry
+from cavebase.errors import UsageError
 from cavebrowse import tokens
-from cavebrowse.client import wire
-from cavebrowse.errors import UsageError
+from cavebrowse.frontends import cli as entry
+from cavebrowse.ipc import wire
 from cavebrowse.operations import OPERATIONS
 from cavebrowse.operations.argv import parse
 from cavebrowse.operations.model import load
@@ -17,12 +17,10 @@ from tests.support import oracle
 
 
 def test_the_common_path_imports_next_to_nothing():
-    script = (
-        "import sys; old = set(sys.modules); import cavebrowse.cli; print(*set(sys.modules) - old)"
-    )
+    script = "import sys; old = set(sys.modules); import cavebrowse.frontends.cli; print(*set(sys.modules) - old)"
     loaded = subprocess.run(
         [sys.executable, "-Sc", script],
-        cwd=Path(entry.__file__).parents[2],
+        cwd=Path(entry.__file__).parents[3],
         capture_output=True,
         text=True,
         check=True,
@@ -30,7 +28,7 @@ def test_the_common_path_imports_next_to_nothing():
     assert {name for name in loaded if not name.startswith("cavebrowse")} <= {
         "_socket",
     }
-    assert len(loaded) <= 7
+    assert len(loaded) <= 8
 
 
 def test_the_common_path_knows_the_services_commands():

@@ -2,8 +2,8 @@ import pickle
 
 import pytest
 
+from cavebase.errors import from_line
 from cavebrowse import CaveError, InternalError, NotFoundError, UsageError, retrieve
-from cavebrowse.errors import from_line
 
 
 @pytest.mark.parametrize(

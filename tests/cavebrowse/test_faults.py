@@ -11,9 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from browse.platform import is_running
-from cavebrowse.client import wire
-from cavebrowse.client.address import socket_path
+from browse.chrome.platform import is_running
+from cavebrowse.ipc import wire
+from cavebrowse.ipc.address import socket_path
 from tests.support.cli import PROGRAM, Cli, handle, uid
 from tests.support.site import eventually
 

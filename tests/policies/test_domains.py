@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from cavebase.errors import DeniedError, UsageError
 from policies import hosts
 from policies.domains import Domains, matches, read_pattern
-from policies.errors import Denied, Invalid
 from policies.hosts import RESERVED_MARKS, canonical, host_of
 
 RESERVED = """
@@ -27,7 +27,7 @@ ORDINARY = """
 
 @pytest.mark.parametrize("authority", RESERVED)
 def test_reserved_hosts_are_denied_by_default(authority):
-    with pytest.raises(Denied, match="link-local or cloud-metadata"):
+    with pytest.raises(DeniedError, match="link-local or cloud-metadata"):
         Domains().check(host_of(f"http://{authority}/latest"))
 
 
@@ -56,7 +56,7 @@ def test_every_spelling_of_an_address_is_one_host(number, leading, data):
 def test_any_text_is_a_pattern_or_is_refused(typed):
     try:
         pattern = read_pattern(typed)
-    except Invalid:
+    except UsageError:
         return
     assert read_pattern(pattern) == pattern
 
@@ -83,5 +83,5 @@ def test_patterns(pattern, covered, not_covered):
     "typed", ["", ".", "https://a.com", "a.com/b", "a.com:80", "a b", "a?.com", "10.0.0.0/8", "ü*"]
 )
 def test_a_pattern_that_would_never_match_is_refused(typed):
-    with pytest.raises(Invalid, match="no scheme, port or path"):
+    with pytest.raises(UsageError, match="no scheme, port or path"):
         read_pattern(typed)

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from policies.errors import Denied, Invalid
+from cavebase.errors import DeniedError, UsageError
 from policies.policy import Policy, read_policy
 
 HOSTS = ("a.example", "b.a.example", "c.example", "169.254.0.1")
@@ -40,7 +40,7 @@ def permitted(rules):
         for case in cases:
             try:
                 check(case)
-            except Denied:
+            except DeniedError:
                 continue
             found.add(case)
     return found
@@ -86,5 +86,5 @@ def test_only_its_exact_name_lifts_the_denial_of_a_reserved_host():
     ],
 )
 def test_a_mistake_names_its_key(settings):
-    with pytest.raises(Invalid, match=next(iter(settings))):
+    with pytest.raises(UsageError, match=next(iter(settings))):
         policy(**settings)

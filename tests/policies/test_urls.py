@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from policies.errors import Denied
+from cavebase.errors import DeniedError
 from policies.urls import MAX_DATA_URL_BYTES, check_shown, looks_like_url, origin_of, permitted_url
 
 FORBIDDEN = (
@@ -24,7 +24,7 @@ def disguised(draw, urls):
 
 
 def refusal(typed):
-    with pytest.raises(Denied) as caught:
+    with pytest.raises(DeniedError) as caught:
         permitted_url(typed)
     assert caught.value.code == "cave_browser_url_denied"
     return caught.value.message
@@ -99,7 +99,7 @@ def test_whatever_is_permitted_has_an_allowed_scheme_and_stays_as_it_is(typed):
     looks_like_url(typed)
     try:
         url = permitted_url(typed)
-    except Denied:
+    except DeniedError:
         return
     assert url.lower().startswith(("http://", "https://", "about:blank", "data:text/html"))
     assert permitted_url(url) == url
@@ -123,5 +123,5 @@ def test_origins_are_as_a_browser_reads_them(url, origin):
 
 def test_an_attached_tab_on_a_local_file_is_not_shown():
     check_shown("https://example.com/")
-    with pytest.raises(Denied):
+    with pytest.raises(DeniedError):
         check_shown("FILE:///etc/hosts")

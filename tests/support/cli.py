@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from cavebrowse.client.address import socket_path
+from cavebrowse.ipc.address import socket_path
 
 PROGRAM = str(Path(sys.executable).with_name("cavebrowse"))
 REAL_HOME = Path.home()

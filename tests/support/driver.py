@@ -2,7 +2,7 @@
 
 import re
 
-from cavebrowse.client import connection, wire
+from cavebrowse.ipc import connection, wire
 from tests.support.cli import Result
 
 

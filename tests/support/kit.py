@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from cavebrowse.errors import CaveError
+from cavebase.errors import CaveError
 from cavebrowse.operations.argv import parse
 from cavebrowse.operations.model import Call, load
 from tests.support.cli import PROGRAM

@@ -3,11 +3,11 @@
 import itertools
 import json
 
-from a11y import view
-from a11y.canvas import Canvas
+from a11y.identity.uids import Uids
 from a11y.page import Page
-from a11y.payload import decode_stored
-from a11y.uids import Uids
+from a11y.render import view
+from a11y.render.budget import Canvas
+from a11y.tree.payload import decode_stored
 from cavebrowse import tokens
 
 

@@ -3,11 +3,11 @@
 from contextlib import suppress
 from typing import Any
 
+from cavebase.errors import CaveError
 from cavebrowse import tokens
 from cavebrowse.engine import exact_json
 from cavebrowse.engine.catalog.tools import shrink_catalog, shrink_each
 from cavebrowse.engine.source import Source
-from cavebrowse.errors import CaveError
 from cavebrowse.store import Store, StoreError
 
 CONTENT_TYPE = "toolschema"

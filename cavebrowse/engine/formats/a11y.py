@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from cavebase.errors import CaveError
 from cavebrowse.engine.formats import json
 from cavebrowse.engine.output import Draft
 from cavebrowse.engine.source import Source
-from cavebrowse.errors import CaveError
 
 _START = re.compile(r'\s*\{\s*"nodes"\s*:\s*\[\s*\{\s*"nodeId"')
 
@@ -32,7 +32,7 @@ def read(source: Source) -> Tree | None:
 
 def view(handle: str, query: str, budget: int | None, env: Mapping[str, str]) -> bytes | None:
     """The view of a stored tree, which ends with its handle. None if the service has none."""
-    from cavebrowse.client.calls import call
+    from cavebrowse.ipc.calls import call
 
     limit = {"budget": budget} if budget else {} if query else {"full": True}
     try:

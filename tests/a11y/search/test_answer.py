@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from a11y import view
-from a11y.modes import outline_lines
+from a11y.identity.uids import Uids
+from a11y.render import view
+from a11y.render.modes import outline_lines
 from a11y.search import answer
-from a11y.uids import Uids
 from cavebrowse import tokens
 from tests.support import grammar
 from tests.support.trees import canvas, control, el, page, row

@@ -8,8 +8,8 @@ from contextlib import suppress
 
 import pytest
 
+from cavebase.errors import CaveError
 from cavebrowse.engine.streams import read_input
-from cavebrowse.errors import CaveError
 from tests.support.cli import PROGRAM, handle
 from tests.support.oracle import tokens
 from tests.support.payloads import log

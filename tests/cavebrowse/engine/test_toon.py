@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from cavebase.errors import CaveError
 from cavebrowse.engine import toon
-from cavebrowse.errors import CaveError
 
 USERS = '{"users":[{"id":1,"name":"Ada"},{"id":2,"name":"Bob, Jr."}]}'
 USERS_TOON = 'users[2]{id,name}:\n  1,Ada\n  2,"Bob, Jr."'

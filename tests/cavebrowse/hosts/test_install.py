@@ -6,9 +6,9 @@ import tomllib
 
 import pytest
 
-from cavebrowse.client.calls import call
-from cavebrowse.errors import CaveError, UsageError
-from cavebrowse.hosts import files, jsonc
+from cavebase.errors import CaveError, UsageError
+from cavebrowse.agents.hosts import files, jsonc
+from cavebrowse.ipc.calls import call
 from tests.support.cli import PROGRAM
 
 APPS = "Library/Application Support" if sys.platform == "darwin" else ".config"

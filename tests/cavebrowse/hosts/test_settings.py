@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cavebrowse.hosts.settings import Settings
+from cavebrowse.agents.hosts.settings import Settings
 
 TEXT = st.text('a"\\/*,}é\n', max_size=4)
 VALUES = st.recursive(

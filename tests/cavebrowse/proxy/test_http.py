@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import pytest
 import zstandard
 
-from cavebrowse.errors import CaveError, UsageError
+from cavebase.errors import CaveError, UsageError
 from cavebrowse.proxy.routes import Routes
 from cavebrowse.proxy.server import running
 from tests.support.cli import PROGRAM

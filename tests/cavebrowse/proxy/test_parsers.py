@@ -3,8 +3,8 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cavebrowse.proxy import events
-from cavebrowse.proxy.splice import Splice
+from cavebrowse.llm import events
+from cavebrowse.llm.splice import Splice
 
 texts = st.text('a"\\,:[]{} \n\u2028é😀', max_size=5)
 values = st.recursive(

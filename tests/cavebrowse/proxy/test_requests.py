@@ -12,12 +12,12 @@ import zstandard
 
 import cavebrowse
 from cavebrowse.engine.compression import Job
-from cavebrowse.proxy.dialects import endpoint_of
-from cavebrowse.proxy.exchange import Exchange
-from cavebrowse.proxy.ledger import path_of
-from cavebrowse.proxy.rewrite import Options
-from cavebrowse.proxy.shortener import Shortener
-from cavebrowse.proxy.splice import Splice
+from cavebrowse.llm.dialects import endpoint_of
+from cavebrowse.llm.exchange import Exchange
+from cavebrowse.llm.ledger import path_of
+from cavebrowse.llm.rewrite import Options
+from cavebrowse.llm.shortener import Shortener
+from cavebrowse.llm.splice import Splice
 from cavebrowse.store.gc import collect
 from tests.support.llm.agents import LOG, ROUTINE_LINE
 from tests.support.llm.fixtures import counts
@@ -86,7 +86,7 @@ def test_a_block_stays_the_same_after_an_upgrade_and_gc(monkeypatch):
 def test_the_ledger_forgets_only_a_conversation_that_was_idle_for_a_month(monkeypatch):
     def collected_after(days):
         clock = SimpleNamespace(time=lambda: time.time() + days * 86400)
-        monkeypatch.setattr("cavebrowse.proxy.ledger.time", clock)
+        monkeypatch.setattr("cavebrowse.llm.ledger.time", clock)
         return Shortener.of(os.environ).ledger.collect(0)
 
     [short] = results(forwarded(request(LOG)))

@@ -8,7 +8,7 @@ from threading import Thread
 import pytest
 from websockets.sync.server import serve
 
-from browse.platform import find_browser, is_running
+from browse.chrome.platform import find_browser, is_running
 from tests.support.cli import Cli, uid
 from tests.support.servers import MockProxy, TlsSite
 from tests.support.site import eventually

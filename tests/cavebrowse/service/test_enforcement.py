@@ -6,7 +6,7 @@ import os
 
 import pytest
 
-from cavebrowse.client import calls, wire
+from cavebrowse.ipc import calls, wire
 from cavebrowse.service.dispatch import answer
 from cavebrowse.service.sessions import Service
 

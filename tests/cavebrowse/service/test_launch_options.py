@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import pytest
 
-from browse import platform
+from browse.chrome import platform
 from tests.support.cli import Cli, uid
 from tests.support.servers import MockProxy, TlsSite, basic
 from tests.support.site import Site, eventually

@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from cavebase.errors import CaveError, UsageError
 from cavebrowse import tokens
-from cavebrowse.errors import CaveError, UsageError
 from cavebrowse.store import Store, open_store
 from cavebrowse.store.gc import collect, seconds_of
 from cavebrowse.store.stats import stats

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cavebrowse.errors import CaveError
+from cavebase.errors import CaveError
 from cavebrowse.store import Store, StoreError, handles, open_store
 
 PRELUDE = """

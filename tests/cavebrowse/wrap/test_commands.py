@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from mcp import Client, StdioServerParameters
 
-from cavebrowse.wrap.report import describe
+from cavebrowse.agents.wrap.report import describe
 from tests.support import llm
 from tests.support.cli import PROGRAM, handle
 from tests.support.doors import connected

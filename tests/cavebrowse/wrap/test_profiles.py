@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from cavebrowse.errors import UsageError
+from cavebase.errors import UsageError
+from cavebrowse.agents.wrap.addresses import own_addresses
+from cavebrowse.agents.wrap.launch import launch_of, server_of
+from cavebrowse.agents.wrap.profile import profile_of
 from cavebrowse.operations.model import Call
-from cavebrowse.wrap.addresses import own_addresses
-from cavebrowse.wrap.launch import launch_of, server_of
-from cavebrowse.wrap.profile import profile_of
 
 STORE = '/a "b"/é😀/ccr.db'
 

@@ -3,11 +3,11 @@ from contextlib import contextmanager
 
 import pytest
 
+from cavebrowse.llm.rewrite import Options
+from cavebrowse.llm.shortener import Shortener
 from cavebrowse.proxy.app import Proxy
-from cavebrowse.proxy.rewrite import Options
 from cavebrowse.proxy.routes import Routes
 from cavebrowse.proxy.server import most_bytes, running
-from cavebrowse.proxy.shortener import Shortener
 from tests.support.llm.provider import Provider
 
 _INHERITED = ("ANTHROPIC_", "OPENAI_", "GOOGLE_", "GEMINI_", "CODEX_", "OPENCODE_", "LANGSMITH_")

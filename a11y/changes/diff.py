@@ -1,0 +1,125 @@
+"""What changed between two looks at a page."""
+
+from bisect import bisect_left
+from collections import defaultdict, deque
+from collections.abc import Hashable
+from typing import Literal, NamedTuple
+
+from a11y.identity.uids import Uids
+from a11y.lines.line import Line, Part
+from a11y.page import Page
+from a11y.tree.node import Node
+
+
+class Change(NamedTuple):
+    sign: Literal["+", "-", "~"]
+    line: Line
+
+
+def changes(old: Page, new: Page, uids: Uids) -> list[Change]:
+    """Additions and edits in the new page's order, then removals in the old page's."""
+    if old is new:
+        return []
+    before, after = _printed(old), _printed(new)
+    start = _same_at_start(before, after)
+    end = _same_at_start(before[start:][::-1], after[start:][::-1])
+    old_lines, new_lines = before[start : len(before) - end], after[start : len(after) - end]
+
+    places: defaultdict[Hashable, deque[int]] = defaultdict(deque)
+    for at, (_, signature) in enumerate(old_lines):
+        places[signature].append(at)
+    kept = {line: places[s].popleft() for line, s in new_lines if places.get(s)}
+    in_order = _longest_rising(list(kept.values()))
+    used = set(kept.values())
+    gone = [line for at, (line, _) in enumerate(old_lines) if at not in used]
+
+    signs: dict[Line, Literal["+", "~"]] = {}
+    successors = _Successors(gone)
+    for line, _ in new_lines:
+        if line not in kept:
+            signs[line] = "~" if successors.claim(line) else "+"
+        elif kept[line] not in in_order:
+            signs[line] = "~"
+    found = [
+        Change(signs.get(line, "~"), line)
+        for line, _ in after
+        if line in signs or (old_lines and _needs_new_uids(line, new, uids))
+    ]
+    return found + [Change("-", line) for line in gone if line not in successors.claimed]
+
+
+class _Successors:
+    """Pairs a new line with the old line that it replaces: the same block, control or words."""
+
+    def __init__(self, gone: list[Line]) -> None:
+        self.claimed: set[Line] = set()
+        self._by_trait: defaultdict[Hashable, deque[Line]] = defaultdict(deque)
+        for line in gone:
+            for trait in self._traits(line):
+                self._by_trait[trait].append(line)
+
+    def claim(self, line: Line) -> bool:
+        for trait in self._traits(line):
+            candidates = self._by_trait.get(trait)
+            while candidates:
+                if (old := candidates.popleft()) not in self.claimed:
+                    self.claimed.add(old)
+                    return True
+        return False
+
+    def _traits(self, line: Line) -> list[Hashable]:
+        controls = [control.key for control in line.controls()]
+        return [line.text(), *controls, (line.kind, line.node.key, bool(controls))]
+
+
+def _printed(page: Page) -> list[tuple[Line, Hashable]]:
+    if "signatures" not in page.derived:
+        page.derived["signatures"] = [
+            (line, (line.level, *[p if type(p) is str else _signature(p) for p in line.parts]))
+            for line in page.lines.walk()
+            if line.parts
+        ]
+    found: list[tuple[Line, Hashable]] = page.derived["signatures"]
+    return found
+
+
+def _signature(part: Part) -> Hashable:
+    if not isinstance(part, Node):
+        return None
+    # Every click moves the focus, so that is no news.
+    states = part.states and tuple(state for state in part.states if state != "focused")
+    return (
+        part.control and part.key,
+        part.role,
+        part.name,
+        part.value,
+        states,
+        part.error,
+        part.options,
+    )
+
+
+def _same_at_start(old: list[tuple[Line, Hashable]], new: list[tuple[Line, Hashable]]) -> int:
+    pairs = enumerate(zip(old, new, strict=False))
+    return next((at for at, (a, b) in pairs if a[1] != b[1]), min(len(old), len(new)))
+
+
+def _needs_new_uids(line: Line, page: Page, uids: Uids) -> bool:
+    """A line that reads the same may now belong to another record."""
+    return any(c.key in uids.numbers and not uids.current(page, c) for c in line.controls())
+
+
+def _longest_rising(numbers: list[int]) -> set[int]:
+    """The lines that kept their order; the others have moved."""
+    tails: list[int] = []
+    previous: dict[int, int | None] = {}
+    for number in numbers:
+        at = bisect_left(tails, number)
+        previous[number] = tails[at - 1] if at else None
+        tails[at : at + 1] = [number]
+    chain = set()
+    link = tails[-1] if tails else None
+    while link is not None:
+        chain.add(link)
+        link = previous[link]
+    return chain

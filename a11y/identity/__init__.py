@@ -1,0 +1,1 @@
+"""Which element a uid or a locator means, and whether it is still the same one."""

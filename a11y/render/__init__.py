@@ -1,0 +1,1 @@
+"""Lines become text within a token budget."""

@@ -1,0 +1,1 @@
+"""Chrome's payload becomes a pruned tree of text, controls and blocks."""

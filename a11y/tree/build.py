@@ -1,0 +1,240 @@
+"""Raw nodes become one tree: frames stitched in, wrappers dropped, controls marked."""
+
+from a11y.tree import grids, prune, roles
+from a11y.tree.node import MAX_DEPTH, Node
+from a11y.tree.payload import Frame, RawNode
+from a11y.tree.states import MASKED, Properties, properties_of, states_of, value_of
+from cavebase.text import clean, visible
+
+# Chrome ignores a node for these reasons although a person can see and click it.
+_STILL_VISIBLE = frozenset(("uninteresting", "presentationalRole", "probablyPresentational"))
+_OPAQUE = roles.FIELDS - {"combobox"}  # what is inside is the browser's own machinery
+_NO_PROPERTIES: Properties = {}
+
+
+def build(frames: list[Frame]) -> Node:
+    used = {0}
+    root = _Builder(frames, 0, used).document(0)
+    # A tree saved without its layout does not say where its frames belong.
+    for number in range(len(frames)):
+        if number not in used and not frames[0].layout.frames:
+            frame = _Builder(frames, number, used).document(1)
+            frame.role = "iframe"
+            root.adopt([*root.children, frame])
+    return root
+
+
+class _Builder:
+    def __init__(self, frames: list[Frame], number: int, used: set[int]) -> None:
+        used.add(number)
+        self._frames, self._used = frames, used
+        self._frame = frames[number]
+        self._layout = self._frame.layout
+        self._nodes = self._frame.nodes
+        self._name = self._frame.document
+        self._unvisited = dict(self._nodes)
+        self._unvisited.pop(self._frame.root, None)
+        self._by_dom_id: dict[int, Node] = {}
+        self._tables: list[Node] = []
+        self._relations: list[tuple[Node, Properties, str]] = []
+
+    def document(self, depth: int) -> Node:
+        raw = self._nodes.get(self._frame.root) or RawNode("")
+        root = Node("page", clean(raw.name.value), (self._name, raw.dom_id), block=True)
+        properties = properties_of(raw)
+        root.url = str(properties.get("url", ""))
+        root.adopt(self._children(raw, depth))
+        if properties.get("editable"):  # designMode, as in editors that live in a frame
+            editor = Node("textbox", root.name, root.key, block=True)
+            editor.control, editor.value = True, root.text()
+            root.adopt([editor])
+        grids.join_headers(self._tables)
+        for control, related, description in self._relations:
+            prune.absorb_relations(control, related, description, self._by_dom_id)
+        return root
+
+    def _children(self, raw: RawNode, depth: int) -> list[Node]:
+        out: list[Node] = []
+        if depth < MAX_DEPTH:
+            for child in self._unseen(raw):
+                self._visit(child, depth + 1, out)
+        elif depth == MAX_DEPTH:
+            self._flatten(raw, out)
+        for dom_id in self._layout.roleless_by_parent.get(raw.dom_id, ()):
+            if self._is_visible(raw):
+                out.append(self._roleless(dom_id, ""))
+        if raw.dom_id in self._layout.unspoken_last:
+            out += self._unspoken(raw, self._layout.unspoken_last[raw.dom_id])
+        return out
+
+    def _unspoken(self, beside: RawNode, texts: list[tuple[str, bool]]) -> list[Node]:
+        key = (self._name, -beside.dom_id)  # no element stands for them
+        nodes = []
+        for text, is_block in texts:
+            nodes.append(Node("generic" if is_block else "inline", "", key, block=is_block))
+            nodes[-1].adopt([Node("text", f" {text} ", key)])
+        return nodes
+
+    def _unseen(self, raw: RawNode) -> list[RawNode]:
+        """A child id may name no node, and a damaged tree may name one twice."""
+        take = self._unvisited.pop
+        return [node for child in raw.children if (node := take(child, None))]
+
+    def _flatten(self, raw: RawNode, out: list[Node]) -> None:
+        stack = self._unseen(raw)[::-1]
+        while stack:
+            child = stack.pop()
+            leaves: list[Node] = []
+            self._visit(child, MAX_DEPTH + 1, leaves)
+            out += leaves or [Node("break", "", (self._name, child.dom_id))]
+            role = roles.RENAMED.get(child.role.value, child.role.value)
+            below = self._unseen(child)[::-1] if role not in _OPAQUE else []
+            if leaves and leaves[-1].control and child.name.value:
+                below = [each for each in below if each.role.value != "StaticText"]
+            stack += below
+
+    def _visit(self, raw: RawNode, depth: int, out: list[Node]) -> None:
+        role = raw.role.value
+        if raw.dom_id in self._layout.unspoken_before:
+            out += self._unspoken(raw, self._layout.unspoken_before[raw.dom_id])
+        if role == "StaticText":
+            self._text(raw, out)
+        elif role == "LineBreak":
+            out.append(Node("break", "", (self._name, raw.dom_id)))
+        elif role == "ListMarker":
+            if raw.name.value[:1].isalnum():
+                out.append(Node("text", raw.name.value, (self._name, raw.dom_id)))
+        elif raw.dom_id not in self._layout.decoys:
+            self._element(raw, roles.RENAMED.get(role, role), depth, out)
+
+    def _text(self, raw: RawNode, out: list[Node]) -> None:
+        if raw.ignored or not (text := visible(raw.name.value)):
+            return
+        if element := self._layout.roleless_by_text.get(raw.dom_id):
+            out.append(self._roleless(element, clean(text)))
+        else:
+            text = " " + text if raw.dom_id in self._layout.apart else text
+            out.append(Node("text", text, (self._name, raw.dom_id)))
+            if raw.dom_id in self._layout.struck:
+                prune.strike(out[-1:])
+
+    def _roleless(self, dom_id: int, name: str) -> Node:
+        role = self._layout.roleless.get(dom_id, "clickable")
+        node = Node(role, name or self._layout.hints.get(dom_id, ""), (self._name, dom_id))
+        node.control = True
+        if dom_id in self._layout.chosen:
+            prune.mark_chosen(node)
+        return node
+
+    def _element(self, raw: RawNode, role: str, depth: int, out: list[Node]) -> None:
+        dom_id, layout = raw.dom_id, self._layout
+        properties = properties_of(raw) if raw.properties else _NO_PROPERTIES
+        if properties.get("editable") and properties.get("focusable") and role not in roles.FIELDS:
+            role = role if role in roles.CONTROLS else "textbox"
+        if dom_id in layout.preformatted and role in ("generic", "code", "group", "region"):
+            role = "pre"
+        name = "" if role in roles.CELLS else clean(raw.name.value)
+        node = Node(role, name, (self._name, dom_id), block=self._is_block(role, dom_id))
+        if role == "superscript" and out and out[-1].role == "text" and out[-1].name[-1:].isdigit():
+            out.append(Node("text", "^", node.key))  # 10³ is not 103
+        if role == "iframe":
+            self._stitch(node, depth)
+        elif role not in _OPAQUE and role not in roles.GAUGES:
+            node.adopt(self._children(raw, depth))
+        if role == "combobox" and any(n.role == role for c in node.children for n in c.walk()):
+            node.role, node.name = "generic", ""  # the frame has the role of the field inside it
+        elif role in roles.CONTROLS or (role != "pre" and roles.is_unknown(role)):
+            self._control(node, raw, properties)
+        else:
+            self._structure(node, raw, properties)
+        if dom_id in layout.chosen:
+            prune.mark_chosen(node)
+        if dom_id in layout.sorted_by and not raw.ignored:
+            node.adopt([*node.children, Node("text", f" ({layout.sorted_by[dom_id]})", node.key)])
+        self._by_dom_id[dom_id] = node
+        prune.place(node, out, spaced=dom_id in layout.inline_block or role == "MathMLMath")
+
+    def _is_block(self, role: str, dom_id: int) -> bool:
+        if role.startswith("MathML") or (not dom_id and role == "generic"):  # as a <q>'s marks
+            return False
+        if self._layout.inline or self._layout.inline_block:
+            return dom_id not in self._layout.inline and dom_id not in self._layout.inline_block
+        return not (role in roles.INLINE or role in roles.CONTROLS or role == "img")
+
+    def _is_visible(self, raw: RawNode) -> bool:
+        return not raw.ignored or all(reason.name in _STILL_VISIBLE for reason in raw.reasons)
+
+    def _stitch(self, node: Node, depth: int) -> None:
+        number = self._layout.frames.get(node.key[1])
+        if number is None or number in self._used or number >= len(self._frames):
+            return
+        inner = _Builder(self._frames, number, self._used).document(min(depth + 1, MAX_DEPTH))
+        node.name = node.name or inner.name
+        node.adopt(inner.children)
+
+    def _control(self, node: Node, raw: RawNode, properties: Properties) -> None:
+        dom_id = raw.dom_id
+        if dom_id in self._layout.required_selects:
+            properties = properties | {"invalid": "false", "required": True}
+        node.control = True
+        node.states = states_of(node.role, properties)
+        node.value = value_of(raw, properties)
+        if dom_id in self._layout.blank or not visible(node.value):
+            node.value = ""
+        if properties.get("editable") == "richtext":
+            node.value = node.value.strip("\n")
+            if any(
+                self._nodes[c].role.value == "paragraph" for c in raw.children if c in self._nodes
+            ):
+                node.value = prune.one_line_a_paragraph(node.value)
+        node.url = str(properties.get("url", "")) if node.role == "link" else ""
+        if node.value and (dom_id in self._layout.passwords or not node.value.strip("•")):
+            node.value = MASKED
+        if node.role in roles.INPUTS:
+            self._relations.append((node, properties, clean(raw.description.value)))
+            node.name = node.name or self._layout.placeholders.get(dom_id, "")
+        prune.reduce_control(node, editable="editable" in properties)
+        if not node.name and (hint := self._layout.hints.get(dom_id)):
+            prune.offer_hint(node, hint)
+        placeholder = self._layout.placeholders.get(dom_id, "")
+        if placeholder and not node.value:
+            prune.show_placeholder(node, placeholder)
+
+    def _structure(self, node: Node, raw: RawNode, properties: Properties) -> None:
+        dom_id, layout = raw.dom_id, self._layout
+        if node.role == "heading":
+            node.level = min(6, int(properties.get("level") or 2))
+        elif node.role in roles.GAUGES:
+            node.value = value_of(raw, properties)
+        elif node.role in roles.TABLES:
+            self._tables.append(node)
+            if layout.places:
+                grids.put_in_order(node, layout.places)
+        elif node.role == "tooltip" and node.children:
+            node.name = ""  # it repeats the content
+        elif node.role == "deletion":
+            prune.strike(node.children)
+        elif node.role in roles.CELLS and dom_id in layout.spans:
+            node.value = "{} {}".format(*layout.spans[dom_id])
+        if dom_id in layout.editors and prune.reduce_editor(node, layout.editors[dom_id]):
+            return
+        if dom_id in layout.notices:
+            node.states = ("notice",)
+        if raw.ignored and not self._is_visible(raw):
+            return
+        if hidden := layout.labels.get(dom_id):
+            prune.make_control(node, hidden.role, hidden.states, layout.hints.get(dom_id, ""))
+        elif dom_id in layout.scrollable:
+            node.control = node.block = True
+            node.states = ()
+            node.role = node.role if node.role in roles.CONTAINERS else "scrollable"
+            node.name = node.name or layout.hints.get(dom_id, "")
+        elif role := layout.roleless.get(dom_id) or self._grid_role(raw, node, properties):
+            if role != "clickable" or not prune.only_wraps_controls(node):
+                states = states_of(role, properties)
+                prune.make_control(node, role, states, layout.hints.get(dom_id, ""))
+
+    def _grid_role(self, raw: RawNode, node: Node, properties: Properties) -> str:
+        """A date picker's day is a cell that takes focus."""
+        takes_focus = raw.role.value == "gridcell" and properties.get("focusable")
+        return "gridcell" if takes_focus and not any(n.control for n in node.walk()) else ""

@@ -1,0 +1,239 @@
+"""What an action works with, and the checks that come before its input."""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import dataclass
+from time import monotonic
+from typing import Any, NamedTuple
+
+from a11y.identity.identity import identities
+from a11y.identity.locator import Description, successor
+from a11y.identity.uids import Uids
+from a11y.page import Page
+from a11y.tree import roles
+from a11y.tree.node import Node
+from browse.actions import targets
+from browse.actions.devices import Mouse
+from browse.actions.targets import NotThere, Target
+from browse.capture.camera import Camera, Look
+from browse.errors import ActionFailed, ProtocolError
+from browse.page.browser import Browser
+from browse.page.element import Element
+from browse.page.geometry import Blocked, Point, on_screen
+from browse.page.settling import Watch
+from browse.page.tab import Tab
+from browse.redaction import Secrets
+from cavebase.errors import CaveError
+
+OBSTACLE_SECONDS = 2.0
+APPEAR_SECONDS = 5.0
+_SMALL_PAGE = 40  # lines
+_RETRY_SECONDS = 0.05
+_REDRAW_SECONDS = 0.3  # for a virtual list to follow a scroll
+_MOST_SCROLLS = 6
+_DEAF = "closed to pointer events"
+_ADVICE = {
+    "covered": "deal with that first",
+    "disabled": "do what enables it first",
+    "gone": "take a snapshot",
+}
+
+
+@dataclass(frozen=True)
+class Aim:
+    enabled: bool = True
+    keyboard: bool = False  # the point will not be clicked
+    anywhere: bool = False  # a point on a control inside the element will do
+    guard: bool = False
+    offset: Point | None = None
+    prefers: frozenset[str] = frozenset()  # roles, for a description that matches several
+
+
+class Aimed(NamedTuple):
+    node: Node
+    element: Element
+    point: Point
+    local: Point  # the same point within its frame
+    page: Page
+
+
+class _Obstacle(NamedTuple):
+    what: str
+    reporter: Element | None = None  # knows what covers it
+
+
+class Stage:
+    def __init__(
+        self, browser: Browser, camera: Camera, uids: Uids, secrets: Secrets, patience: float | None
+    ) -> None:
+        self.browser = browser
+        self.camera = camera
+        self.uids = uids
+        self.secrets = secrets
+        self.patience = patience  # the caller's own limit for each wait
+        self.watch = Watch(browser)
+        self.pending: list[str] = []
+        self.input_sent = False
+
+    async def tab(self) -> Tab:
+        return await self.browser.tab()
+
+    async def look(self) -> Look:
+        return await self.camera.look(await self.tab())
+
+    def note(self, text: str) -> None:
+        self.browser.journal.add("note", text)
+
+    def deadline(self, seconds: float) -> float:
+        return monotonic() + (seconds if self.patience is None else self.patience)
+
+    def name(self, aimed: Aimed) -> str:
+        return targets.mention(aimed.page, self.uids, aimed.node)
+
+    async def settle(self) -> None:
+        """A small page is read while its next frame is awaited, and most often stays as read."""
+        last = self.camera.last
+        ahead = None
+        if last and last.page.lines.size <= _SMALL_PAGE and len(last.readings) == 1:
+            ahead = asyncio.ensure_future(self._look_ahead())
+        try:
+            self.pending = await self.watch.settle()
+            if ahead and not self.pending:
+                await ahead
+        finally:
+            if ahead:
+                ahead.cancel()
+
+    async def _look_ahead(self) -> None:
+        with suppress(CaveError):  # the look that counts will say what is wrong
+            if not (tab := await self.tab()).frames.main.is_navigating():
+                await self.camera.look(tab)
+
+    async def find(self, target: Target, prefers: frozenset[str] = frozenset()) -> Aimed:
+        """The element, with no check that it can be reached. A description is waited for."""
+        deadline = self.deadline(APPEAR_SECONDS)
+        while True:
+            page = (await self.look()).page
+            try:
+                node = targets.locate(page, self.uids, target, prefers)
+                frame = (await self.tab()).frames.holding(node.key[0])
+                if frame:
+                    element = await Element.resolve(frame, node.key[1])
+                    return Aimed(node, element, Point(0, 0), Point(0, 0), page)
+            except (NotThere, ProtocolError):
+                pass
+            if monotonic() >= deadline:
+                if isinstance(target, Description):
+                    raise targets.no_match(page, self.uids, target)
+                raise ActionFailed("the element has gone", "take a snapshot")
+            await asyncio.sleep(_RETRY_SECONDS)
+
+    async def follow(self, aimed: Aimed) -> Aimed | None:
+        """The element that now stands for the same control, as after a page redrew its form."""
+        node = successor(aimed.page, aimed.node, (await self.look()).page)
+        return await self.find(node) if node else None
+
+    async def aim(self, target: Target, aim: Aim, *, same_row: bool = True) -> Aimed:
+        """Retries the checks until they all pass, or refuses with what stood in the way."""
+        deadline = None
+        scrolls = 0
+        align: int | None = None
+        while True:
+            found = await self.find(target, aim.prefers)
+            deadline = deadline or self.deadline(OBSTACLE_SECONDS)
+            self.watch.frame = found.element.frame
+            if not self.input_sent:
+                self.watch.arm()
+            how = {**vars(aim), "prefers": None, "align": align, "sameRow": same_row}
+            try:
+                outcome = await self._probe(found, how)
+            except ProtocolError as error:
+                outcome = _Obstacle(f"out of reach ({error.reason})")
+            if isinstance(outcome, Aimed):
+                return outcome
+            align = None
+            in_frame = outcome and outcome.reporter and outcome.reporter is not found.element
+            if (outcome is None or in_frame) and scrolls < _MOST_SCROLLS:
+                align = scrolls // 2 if in_frame else None
+                scrolls += 1
+                target = await self._after_scrolling(target, found)
+            elif monotonic() >= deadline:
+                raise await self._refusal(found, outcome or _Obstacle("still moving"))
+            else:
+                if aim.guard and outcome and outcome.what == _DEAF:
+                    await self._hover_near(found.element)
+                await asyncio.sleep(_RETRY_SECONDS)
+
+    async def _after_scrolling(self, target: Target, found: Aimed) -> Target:
+        """Our own scrolling may make a virtual list move the record to another of its nodes."""
+        if not isinstance(target, int) or found.node.key not in found.page.controls:
+            return target
+        page = (await self.look()).page
+        now = successor(found.page, found.node, page)
+        if now is None or now.key == found.node.key:
+            return target
+        old, new = identities(found.page).of(found.node).record, identities(page).of(now).record
+        same = old and new and old.facts == new.facts
+        return targets.uid_for(page, self.uids, now) if same else target
+
+    async def _hover_near(self, element: Element) -> None:
+        """A row's buttons often take the pointer only while it is over the row."""
+        if point := await self.point_of(element):
+            await Mouse((await self.tab()).session).move(point)
+
+    async def point_of(self, element: Element) -> Point | None:
+        """The middle of an element, whatever lies over it, as what is being dragged does."""
+        spot = await element.run("middle")
+        if spot is None:
+            return None
+        size = Point(spot["width"], spot["height"])
+        point = await on_screen(element.frame, Point(spot["x"], spot["y"]), size)
+        return point if isinstance(point, Point) else None
+
+    async def _probe(self, found: Aimed, how: dict[str, Any]) -> Aimed | _Obstacle | None:
+        """None after scrolling."""
+        element = found.element
+        spot = await element.run("aim", how)
+        if "obstacle" in spot:
+            return _Obstacle(spot["obstacle"], element if spot["obstacle"] == "covered" else None)
+        if "scrolled" in spot:
+            if spot["scrolled"] == "pane":
+                await self.watch.settle(_REDRAW_SECONDS)
+            if element.frame.parent:  # the frames above scroll a moment later
+                await (await self.tab()).frames.main.run("paint")
+            return None
+        local = Point(spot["x"], spot["y"])
+        point = await on_screen(element.frame, local, Point(spot["width"], spot["height"]))
+        if isinstance(point, Blocked):
+            return _Obstacle("covered", point.iframe)
+        return found._replace(point=point, local=local)
+
+    async def _refusal(self, found: Aimed, obstacle: _Obstacle) -> ActionFailed:
+        what = obstacle.what
+        if obstacle.reporter:
+            cover = await self._cover(found.node, obstacle.reporter)
+            what = f"covered by {cover}" if cover else "out of view in its frame"
+        advice = _ADVICE.get(what.partition(" ")[0], "take a snapshot to see why")
+        return ActionFailed(f"{self.name(found)} is {what}, so nothing was done", f"{advice}")
+
+    async def _cover(self, target: Node, reporter: Element) -> str:
+        cover = await reporter.find("cover")
+        look = await self.look()
+        reading = look.reading(reporter.frame.document)
+        if cover is None or reading is None:
+            return ""
+        dom, page = reading.dom, look.page
+        index = dom.index_of.get(await cover.dom_id(), 0)
+        keys = [(reading.tree.document, dom.ids[each]) for each in (index, *dom.ancestors(index))]
+        around = {ancestor.key for ancestor in target.ancestors()}
+        holders = [page.elements[key] for key in keys if key in page.elements and key not in around]
+        dialogs = [n for n in (*holders, *page.elements.values()) if n.role in roles.DIALOGS]
+        # An empty backdrop belongs to the dialog that is open.
+        if dialogs and dialogs[0].key not in around and (dialogs[0] in holders or not holders):
+            return targets.mention(page, self.uids, dialogs[0])
+        if not holders:
+            inside = ((reading.tree.document, dom.ids[each]) for each in dom.below(index))
+            holders = [page.elements[key] for key in inside if key in page.elements][:1]
+        if holders:
+            return targets.mention(page, self.uids, holders[-1])
+        return f"an empty <{dom.tag(index)}>"

@@ -1,0 +1,1 @@
+"""Reading a page, and asking Chrome for as little as gives a true tree."""

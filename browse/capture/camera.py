@@ -1,0 +1,126 @@
+"""Looks at a tab: every frame's tree, stitched into a page. An unchanged page is not read twice."""
+
+import asyncio
+from dataclasses import dataclass, field
+
+from a11y.page import Page
+from a11y.tree import payload
+from browse.capture.fingerprint import Fingerprint, take_fingerprint
+from browse.capture.reader import Reader, Reading, compute
+from browse.errors import ProtocolError
+from browse.page.tab import Tab
+from browse.redaction import Secrets
+from cavebase.advice import EVAL, OPEN, TIMEOUT, Advice
+from cavebase.errors import CaveError
+
+MAX_ELEMENTS = 150_000
+ALWAYS_READ_ELEMENTS = 80_000
+_ELEMENTS_A_SECOND = 2_000
+_ENOUGH_MS = 120_000
+_ATTEMPTS = 5
+
+
+@dataclass
+class Look:
+    page: Page
+    readings: list[Reading]
+    fingerprint: Fingerprint
+    unread_frames: int
+    handles: dict[object, str] = field(default_factory=dict)  # by the store that holds it
+
+    @property
+    def is_whole(self) -> bool:
+        return all(reading.raw is not None for reading in self.readings)
+
+    def payload(self) -> bytes:
+        """Chrome's result objects as they came off the wire, one line a frame."""
+        return b"\n".join(reading.raw or b"" for reading in self.readings)
+
+    def layouts(self) -> bytes:
+        return payload.encode_layouts([reading.tree for reading in self.readings])
+
+    def reading(self, document: str) -> Reading | None:
+        return next((each for each in self.readings if each.tree.document == document), None)
+
+
+class Camera:
+    def __init__(self, secrets: Secrets) -> None:
+        self._secrets = secrets
+        self.seconds = 0.0  # that the current call may take
+        self.last: Look | None = None
+
+    async def look(self, tab: Tab, *, whole: bool = False) -> Look:
+        """The page as it is now. With `whole`, the look can give its raw payload."""
+        for attempt in range(1, _ATTEMPTS + 1):
+            if tab.crashed:
+                raise _failed("the tab crashed", "open the page again with ", OPEN)
+            try:
+                self.last = await self._look(tab, whole)
+            except ProtocolError as error:  # most often a navigation in between
+                if attempt == _ATTEMPTS:
+                    raise _failed(
+                        f"the page would not hold still ({error.reason})", "try again"
+                    ) from None
+                await asyncio.sleep(0.02 * attempt)
+            else:
+                break
+        assert self.last is not None
+        return self.last
+
+    def _check_time(self, fingerprint: Fingerprint) -> None:
+        """Chrome cannot be stopped while it makes a tree, so a late one is not begun."""
+        if (size := fingerprint.elements) > max(
+            ALWAYS_READ_ELEMENTS, self.seconds * _ELEMENTS_A_SECOND
+        ):
+            raise _failed(
+                f"the page has {size} elements, too many to read in {self.seconds:g} s",
+                *("give ", TIMEOUT, f" {_ENOUGH_MS}, or read part of it with ", EVAL),
+            )
+
+    async def _look(self, tab: Tab, whole: bool) -> Look:
+        fingerprint = await take_fingerprint(tab)
+        if fingerprint.elements > MAX_ELEMENTS:
+            raise _failed(
+                f"the page has {fingerprint.elements} elements, over the limit of {MAX_ELEMENTS}",
+                *("read or remove part of it with ", EVAL, ", or open a URL that shows less"),
+            )
+        last = self.last
+        if last is None or tab.frames.main.document not in last.fingerprint.frames:
+            self._check_time(fingerprint)
+            # A document's first tree makes Chrome restyle it, which must not count as a change.
+            await tab.session.send("Accessibility.getFullAXTree", depth=1)
+            fingerprint = await take_fingerprint(tab)
+        usable = last is not None and (last.is_whole or not whole) and _is_transparent(last)
+        if last and usable and fingerprint.proves_unchanged_since(last.fingerprint):
+            return last
+        if whole:
+            self._check_time(fingerprint)
+        earlier = {each.tree.document: each for each in last.readings} if last else {}
+        reader = Reader(tab, fingerprint, self._secrets, earlier, may_patch=not whole)
+        readings = await reader.read()
+        if any(tab.frames.holding(each.tree.document) is None for each in readings):
+            raise ProtocolError("a snapshot", "a frame navigated")
+        trees = [reading.tree for reading in readings]
+        if last and _are_the_same(trees, last) and (last.is_whole or not whole):
+            return Look(last.page, readings, fingerprint, reader.unread, last.handles)
+        request = tab.network.document(tab.frames.main.loader)
+        size = sum(len(tree.nodes) for tree in trees)
+        page = await compute(size, Page, trees, request.status if request else 0)
+        page.url = self._secrets.hide(tab.url)
+        return Look(page, readings, fingerprint, reader.unread)
+
+
+def _are_the_same(trees: list[payload.Frame], look: Look) -> bool:
+    return len(trees) == len(look.readings) and all(
+        tree.nodes is reading.tree.nodes and tree.layout == reading.tree.layout
+        for tree, reading in zip(trees, look.readings, strict=True)
+    )
+
+
+def _is_transparent(look: Look) -> bool:
+    """No observer of ours sees into a closed shadow root."""
+    return not any(reading.dom.has_closed_shadow_root() for reading in look.readings)
+
+
+def _failed(cause: str, *advice: Advice) -> CaveError:
+    return CaveError("cave_browser_snapshot_failed", cause, *advice)

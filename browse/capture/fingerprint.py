@@ -1,0 +1,90 @@
+"""A cheap reading that is equal only if nothing that the view depends on has changed.
+
+Scripts see the DOM, the fields and the focus. Chrome's own counters cover what they cannot: any
+change of style or layout, whether it came from a stylesheet, a hover or an animation.
+"""
+
+import asyncio
+from typing import NamedTuple
+
+from browse.cdp.connection import Session, result
+from browse.errors import ProtocolError
+from browse.page.frames import Frame
+from browse.page.tab import Tab
+
+_FRAME_SECONDS = 3.0
+_COUNTERS = ("LayoutCount", "RecalcStyleCount")
+
+
+class FramePrint(NamedTuple):
+    url: str = ""
+    mutations: int = 0
+    values: str = ""  # of fields; a DOM snapshot has these too
+    hidden_state: str = ""  # validity, mixed boxes and the like, which it has not
+    focus: int = 0
+    elements: int = 0
+    opaque: bool = True  # it has state that we cannot watch: ElementInternals, or a media player
+    extra_styles: str = ""  # that this browser knows and that bear on the tree
+
+
+class ProcessPrint(NamedTuple):
+    counters: tuple[float, ...]
+    listeners: bytes
+
+
+class Fingerprint(NamedTuple):
+    frames: dict[str, FramePrint]  # by document
+    processes: dict[Session, ProcessPrint]
+
+    @property
+    def elements(self) -> int:
+        return sum(frame.elements for frame in self.frames.values())
+
+    def proves_unchanged_since(self, earlier: "Fingerprint") -> bool:
+        return self == earlier and not any(frame.opaque for frame in self.frames.values())
+
+
+async def take_fingerprint(tab: Tab) -> Fingerprint:
+    frames = list(tab.frames)
+    documents = [frame.document for frame in frames]
+    # In this order, since the scripts bring the counters up to date.
+    prints = await asyncio.gather(*(_of_frame(frame, tab.session) for frame in frames))
+    roots = [f for f, taken in zip(frames, prints, strict=True) if taken and f.is_local_root]
+    processes = await asyncio.gather(*map(_of_process, roots))
+    return Fingerprint(
+        {name: taken or FramePrint() for name, taken in zip(documents, prints, strict=True)},
+        {root.session: taken for root, taken in zip(roots, processes, strict=True)},
+    )
+
+
+async def _of_frame(frame: Frame, main: Session) -> FramePrint | None:
+    """None for a frame of another process that does not answer, as a frozen advertisement."""
+    try:
+        async with asyncio.timeout(None if frame.session is main else _FRAME_SECONDS):
+            return FramePrint(*await frame.run("fingerprint"))
+    except TimeoutError:
+        return None
+    except ProtocolError:
+        if frame.parent is None:
+            raise
+        return FramePrint()
+
+
+async def _of_process(root: Frame) -> ProcessPrint:
+    session = root.session
+    try:
+        if not root.document_object:
+            # From an isolated world, the next call leaves wrappers that later crash the renderer.
+            found = await session.call("Runtime.evaluate", expression="document")
+            root.document_object = found["result"]["objectId"]
+        listeners = session.send(
+            "DOMDebugger.getEventListeners", objectId=root.document_object, depth=-1, pierce=True
+        )
+        metrics = (await result(session.send("Performance.getMetrics")))["metrics"]
+        counters = tuple(metric["value"] for metric in metrics if metric["name"] in _COUNTERS)
+        return ProcessPrint(counters, await listeners)
+    except ProtocolError:
+        root.document_object = ""
+        if root.parent is None:
+            raise
+        return ProcessPrint((), b'{"listeners":[]}')

@@ -1,0 +1,158 @@
+"""Reads a tab's frames, asking Chrome for as little as gives a true tree."""
+
+import asyncio
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+
+from a11y.tree import payload
+from browse.capture import dom_changes, layout, listeners
+from browse.capture.dom import STYLES, Dom, read_snapshot
+from browse.capture.fingerprint import Fingerprint, FramePrint
+from browse.capture.patch import patched
+from browse.cdp.connection import Session
+from browse.errors import ProtocolError
+from browse.page.element import Element
+from browse.page.frames import Frame, remote_object
+from browse.page.tab import Tab
+from browse.redaction import Secrets
+
+T = TypeVar("T")
+
+_LARGE = 600  # nodes; a smaller tree comes whole as quickly as in parts
+_BYTES_A_NODE = 400
+
+
+class Reading(NamedTuple):
+    frame: Frame
+    tree: payload.Frame
+    dom: Dom
+    raw: bytes | None  # None once the tree has been patched
+    fingerprint: FramePrint
+
+
+class Reader:
+    def __init__(
+        self,
+        tab: Tab,
+        fingerprint: Fingerprint,
+        secrets: Secrets,
+        earlier: dict[str, Reading],
+        *,
+        may_patch: bool,
+    ) -> None:
+        self.unread = 0  # frames on show that failed to load, are loading, or do not answer
+        self._tab = tab
+        self._fingerprint = fingerprint
+        self._secrets = secrets
+        self._earlier = earlier
+        self._may_patch = may_patch
+        self._doms: dict[Session, dict[str, Dom]] = {}
+
+    async def read(self) -> list[Reading]:
+        readings = [await self._frame(self._tab.frames.main)]
+        for parent in readings:  # grows as frames are found
+            children = self._tab.frames.children(parent.frame)
+            nodes = parent.tree.nodes.values() if children else ()
+            shown = {node.dom_id for node in nodes if not node.ignored}
+            for child in children:
+                try:
+                    if (owner := await child.owner_id()) not in shown:
+                        continue
+                    self.unread += 1
+                    if not child.unreachable:
+                        readings.append(await self._frame(child))
+                        parent.tree.layout.frames[owner] = len(readings) - 1
+                        self.unread -= 1
+                except ProtocolError:
+                    continue
+        return readings
+
+    async def _frame(self, frame: Frame) -> Reading:
+        document, session = frame.document, frame.session
+        if document not in self._fingerprint.frames or session not in self._fingerprint.processes:
+            raise ProtocolError("a snapshot", "a frame navigated")
+        fingerprint = self._fingerprint.frames[document]
+        old = self._earlier.get(document)
+        snapshot = None
+        if session not in self._doms:
+            styles = [*STYLES, *fingerprint.extra_styles.split()]
+            snapshot = session.send("DOMSnapshot.captureSnapshot", computedStyles=styles)
+        delegated = listeners.ask_delegated(frame)
+        asked = None if self._may_reuse(old, fingerprint) else _ask_tree(frame)
+        if snapshot:  # read while Chrome makes the tree
+            data = await snapshot
+            self._doms[session] = await compute(len(data) // 100, read_snapshot, data)
+        if (dom := self._doms[session].get(frame.id)) is None:
+            raise ProtocolError("a snapshot", "a frame is not laid out")
+        kept = await self._brought_up_to_date(old, dom, fingerprint) if old and not asked else None
+        if kept:
+            tree, raw = kept
+        else:
+            raw = await (asked or _ask_tree(frame))
+            tree = await compute(len(raw) // _BYTES_A_NODE, payload.decode_frame, raw, document)
+        reading = Reading(frame, tree, dom, raw, fingerprint)
+        awaited = await listeners.delegated(frame, delegated)
+        return await compute(len(tree.nodes), self._with_layout, reading, old, awaited)
+
+    def _may_reuse(self, old: Reading | None, fingerprint: FramePrint) -> bool:
+        if old is None or len(old.tree.nodes) < _LARGE or fingerprint.opaque:
+            return False
+        same = old.raw is not None and fingerprint == old.fingerprint
+        return fingerprint.url == old.fingerprint.url and (same or self._may_patch)
+
+    async def _brought_up_to_date(
+        self, old: Reading, dom: Dom, fingerprint: FramePrint
+    ) -> tuple[payload.Frame, bytes | None] | None:
+        if dom.has_closed_shadow_root():
+            return None
+        focus = await _focus_holders(old) if fingerprint.focus != old.fingerprint.focus else []
+        all_fields = fingerprint.hidden_state != old.fingerprint.hidden_state
+        stale = await asyncio.to_thread(
+            dom_changes.affected, old.dom, dom, focus, all_fields=all_fields
+        )
+        tree = old.tree
+        if stale is not None and not stale:
+            return payload.Frame(tree.document, tree.root, tree.nodes, tree.layout), old.raw
+        if stale is None or not self._may_patch:
+            return None
+        new = await patched(old.frame.session, tree, stale, self._secrets.hide_in_json)
+        return (new, None) if new else None
+
+    def _with_layout(self, reading: Reading, old: Reading | None, awaited: list[int]) -> Reading:
+        tree, raw = reading.tree, reading.raw
+        own = self._fingerprint.processes[reading.frame.session].listeners
+        facts = layout.describe(reading.dom, tree, listeners.read(own, awaited))
+        if old:  # a "show password" button makes it a plain field
+            facts.passwords |= old.tree.layout.passwords
+        for password in layout.typed_passwords(reading.dom, facts):
+            self._secrets.add(password)
+        if raw and (hidden := self._secrets.hide_in_json(raw)) != raw:
+            tree, raw = payload.decode_frame(hidden, tree.document), hidden
+        for texts in (*facts.unspoken_before.values(), *facts.unspoken_last.values()):
+            texts[:] = [(self._secrets.hide(text), is_block) for text, is_block in texts]
+        tree.layout = facts
+        return reading._replace(tree=tree, raw=raw)
+
+
+async def compute(nodes: int, function: Callable[..., T], *args: Any) -> T:
+    """A large page is worked on in a thread, so that other sessions are still served."""
+    return function(*args) if nodes < _LARGE else await asyncio.to_thread(function, *args)
+
+
+def _ask_tree(frame: Frame) -> asyncio.Future[bytes]:
+    return frame.session.send("Accessibility.getFullAXTree", frameId=frame.id)
+
+
+async def _focus_holders(old: Reading) -> list[int]:
+    """The node that had the focus, and the one that has it."""
+    frame = old.frame
+    reply = frame.start("focusedNode", by_value=False, executionContextId=await frame.context())
+    holders = [
+        node.dom_id
+        for node in old.tree.nodes.values()
+        if node.properties and any(each.name == "focused" for each in node.properties)
+    ]
+    if object_id := (await remote_object(reply)).get("objectId"):
+        holders.append(await Element(frame, object_id).dom_id())
+        frame.session.send("Runtime.releaseObject", objectId=object_id)
+    return holders

@@ -1,0 +1,96 @@
+"""Pictures of the viewport, the whole page or one element."""
+
+import asyncio
+import base64
+from contextlib import suppress
+from typing import NamedTuple
+
+from a11y.tree.node import Node
+from browse.errors import ActionFailed, ProtocolError
+from browse.page.element import Element
+from browse.page.geometry import Point, box_on_screen
+from browse.page.tab import Tab
+
+TALLEST = 16_384  # pixels; Chrome cannot paint more at once
+MOST_MARKS = 300
+_MOST_MEASURED = 3000
+
+
+class Area(NamedTuple):
+    """In pixels from the document's top left corner."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+
+    def touches(self, other: "Area") -> bool:
+        across = self.x < other.x + other.width and other.x < self.x + self.width
+        return across and self.y < other.y + other.height and other.y < self.y + self.height
+
+
+async def areas(tab: Tab) -> tuple[Area, Area]:
+    """The viewport and the whole page."""
+    metrics = await tab.session.call("Page.getLayoutMetrics")
+    view, page = metrics["cssLayoutViewport"], metrics["cssContentSize"]
+    width, height = await tab.frames.main.run("viewport")
+    whole = Area(0, 0, page["width"], page["height"])
+    return Area(view["pageX"], view["pageY"], width, height), whole
+
+
+async def area_of(tab: Tab, node: Node) -> Area:
+    if frame := tab.frames.holding(node.key[0]):
+        await (await Element.resolve(frame, node.key[1])).run("reveal")
+        await tab.frames.main.run("paint")
+    area = await _measure(tab, node, (await areas(tab))[0])
+    if area is None:
+        raise ActionFailed("that element takes no room on the page", "picture the viewport instead")
+    return area
+
+
+async def showing(tab: Tab, controls: list[Node], within: Area) -> list[tuple[Node, Area]]:
+    """The controls that a picture of this area would show."""
+    viewport = (await areas(tab))[0]
+    measured = controls[:_MOST_MEASURED]
+    boxes = await asyncio.gather(*(_measure(tab, node, viewport) for node in measured))
+    pairs = zip(measured, boxes, strict=True)
+    inside = [(node, box) for node, box in pairs if box and box.touches(within)]
+    uncovered = await asyncio.gather(*(_is_uncovered(tab, node) for node, _ in inside))
+    return [pair for pair, shows in zip(inside, uncovered, strict=True) if shows]
+
+
+async def take(tab: Tab, area: Area, marks: list[tuple[int, Area]]) -> bytes:
+    viewport = (await areas(tab))[0]
+    beyond = area.y < viewport.y or area.y + area.height > viewport.y + viewport.height + 1
+    main = tab.frames.main
+    try:
+        if marks:
+            await main.run("drawMarks", [[uid, *box] for uid, box in marks])
+        shot = await tab.session.call(
+            "Page.captureScreenshot",
+            clip={**area._asdict(), "scale": 1},
+            captureBeyondViewport=beyond or area.width > viewport.width + 1,
+        )
+    finally:
+        if marks and main.world is not None:
+            main.start("clearMarks", executionContextId=main.world)
+    return base64.b64decode(shot["data"])
+
+
+async def _measure(tab: Tab, node: Node, viewport: Area) -> Area | None:
+    frame = tab.frames.holding(node.key[0])
+    corners: tuple[Point, Point] | None = None
+    with suppress(ProtocolError):
+        corners = await box_on_screen(frame, node.key[1]) if frame else None
+    if corners is None:
+        return None
+    (left, top), (right, bottom) = corners
+    area = Area(left + viewport.x, top + viewport.y, right - left, bottom - top)
+    return area if area.width >= 1 and area.height >= 1 else None
+
+
+async def _is_uncovered(tab: Tab, node: Node) -> bool:
+    with suppress(ProtocolError):
+        if frame := tab.frames.holding(node.key[0]):
+            return bool(await (await Element.resolve(frame, node.key[1])).run("isShowing"))
+    return False

@@ -1,0 +1,120 @@
+"""The two ways to reach a browser: our own pipe, and a WebSocket."""
+
+import asyncio
+import json
+import socket
+from collections.abc import Callable
+from typing import Protocol, cast
+from urllib.parse import urlsplit
+
+from browse.errors import Unavailable
+
+OnMessage = Callable[[bytes], None]
+OnClose = Callable[[], None]
+
+_CONNECT_SECONDS = 10
+_LARGEST_MESSAGE = 2**28
+
+
+class Transport(Protocol):
+    def send(self, message: bytes) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class Pipe(asyncio.Protocol):
+    """Messages end with a NUL."""
+
+    def __init__(self, on_message: OnMessage, on_close: OnClose) -> None:
+        self._on_message, self._on_close = on_message, on_close
+        self._unfinished: list[bytes] = []
+
+    @classmethod
+    async def open(cls, pipe: socket.socket, on_message: OnMessage, on_close: OnClose) -> "Pipe":
+        loop = asyncio.get_running_loop()
+        return (await loop.create_unix_connection(lambda: cls(on_message, on_close), sock=pipe))[1]
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+
+    def data_received(self, data: bytes) -> None:
+        *ends, rest = data.split(b"\0")
+        for end in ends:
+            message, self._unfinished = b"".join([*self._unfinished, end]), []
+            self._on_message(message)
+        if rest:
+            self._unfinished.append(rest)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._on_close()
+
+    def send(self, message: bytes) -> None:
+        self._transport.write(message + b"\0")
+
+    def close(self) -> None:
+        self._transport.abort()
+
+
+class WebSocket:
+    def __init__(self) -> None:
+        self._outbox: asyncio.Queue[bytes] = asyncio.Queue()
+        self._tasks: list[asyncio.Task[None]] = []
+
+    @classmethod
+    async def open(cls, url: str, on_message: OnMessage, on_close: OnClose) -> "WebSocket":
+        from websockets.asyncio.client import connect
+        from websockets.exceptions import WebSocketException
+
+        try:
+            async with asyncio.timeout(_CONNECT_SECONDS):
+                address = await asyncio.to_thread(_socket_address, url)
+                link = await connect(
+                    address, max_size=_LARGEST_MESSAGE, compression=None, ping_interval=None
+                )
+        except (OSError, WebSocketException, ValueError, KeyError, TypeError) as error:
+            raise Unavailable(
+                f"cannot attach to {urlsplit(url).netloc.rpartition('@')[2]} "
+                f"({type(error).__name__})",
+                "start the browser with --remote-debugging-port",
+            ) from None
+        self = cls()
+
+        async def read() -> None:
+            try:
+                while True:
+                    on_message(await link.recv(decode=False))
+            except WebSocketException:
+                pass
+            finally:
+                link.transport.close()
+                self.close()
+                on_close()
+
+        async def write() -> None:
+            try:
+                while True:
+                    await link.send(await self._outbox.get(), text=True)
+            except WebSocketException:
+                self.close()
+
+        self._tasks = [asyncio.create_task(read()), asyncio.create_task(write())]
+        return self
+
+    def send(self, message: bytes) -> None:
+        self._outbox.put_nowait(message)
+
+    def close(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+
+
+def _socket_address(url: str) -> str:
+    """An http endpoint names its WebSocket in /json/version."""
+    parts = urlsplit(url)
+    if parts.scheme in ("ws", "wss"):
+        return url
+    from urllib.request import urlopen
+
+    version = parts._replace(path=parts.path.rstrip("/") + "/json/version").geturl()
+    with urlopen(version, timeout=_CONNECT_SECONDS) as reply:
+        return str(json.loads(reply.read(2**16))["webSocketDebuggerUrl"])

@@ -1,0 +1,1 @@
+"""Launching a Chrome or attaching to one, and what differs between systems."""

@@ -1,0 +1,1 @@
+"""Requests: their log, their credentials, and the rules that stop them."""

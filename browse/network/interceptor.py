@@ -1,0 +1,107 @@
+"""Requests that Chrome pauses for us: denied ones fail, and the rest get their credentials."""
+
+from collections.abc import Container
+from typing import TYPE_CHECKING
+
+from browse.cdp.connection import Json, Session
+from browse.errors import Unavailable
+from browse.events import Journal
+from browse.network.auth import Credentials
+from browse.options import Options
+from policies.hosts import RESERVED_MARKS, host_of
+
+if TYPE_CHECKING:
+    from browse.network.filter_proxy import FilterProxy
+
+_MOST_NOTED_HOSTS = 20
+
+
+class Interceptor:
+    def __init__(
+        self,
+        browser: Session,
+        options: Options,
+        credentials: Credentials,
+        journal: Journal,
+        tabs: Container[str],
+    ) -> None:
+        self.proxy: FilterProxy | None = None
+        self._browser = browser
+        self._options = options
+        self._credentials = credentials
+        self._journal = journal
+        self._tabs = tabs
+        self._noted: set[str] = set()
+        browser.on("Fetch.requestPaused", self._paused)
+
+    async def launch_options(self) -> Options:
+        """Start the filtering proxy, if there are rules for it, and point the browser at it."""
+        if not self._options.domains.has_rules:
+            return self._options
+        from browse.network.filter_proxy import FilterProxy
+
+        self.proxy = FilterProxy(self._options.domains, self._options.proxy)
+        await self.proxy.start()
+        return self._options._replace(proxy=self.proxy.url)
+
+    async def start(self) -> None:
+        """Without rules or credentials, Chrome pauses only URLs that may name a reserved host.
+
+        The cheaper blockers do not serve: setBlockedURLs lets navigations through, and the
+        patterns of emulateNetworkConditionsByRule cannot express an IPv4 range.
+        """
+        everything = self.proxy or self._credentials.are_given
+        globs = ["*"] if everything else [f"*{mark}*" for mark in RESERVED_MARKS]
+        patterns = [{"urlPattern": glob} for glob in globs]
+        if self.proxy:
+            patterns.append({"resourceType": "Document", "requestStage": "Response"})
+        await self._browser.call("Fetch.enable", patterns=patterns, handleAuthRequests=True)
+
+    async def check_routed(self, tab: Session, frame_id: str) -> None:
+        """A wrapper script or a managed setting can override the proxy that we asked for."""
+        assert self.proxy is not None
+        await tab.call(
+            "Network.loadNetworkResource",
+            frameId=frame_id,
+            url=self.proxy.url,
+            options={"disableCache": True, "includeCredentials": False},
+        )
+        if not self.proxy.probed:
+            raise Unavailable(
+                "this browser ignores our filtering proxy, so domain rules cannot be enforced",
+                "remove its own proxy settings, or set CAVEMAN_BROWSE_CHROME to another",
+            )
+
+    def close(self) -> None:
+        if self.proxy:
+            self.proxy.close()
+
+    def _paused(self, event: Json) -> None:
+        request, paused = event["request"], event["requestId"]
+        is_response = "responseErrorReason" in event or "responseStatusCode" in event
+        if reason := self._true_failure(event) if is_response else self._denial(event):
+            self._browser.send("Fetch.failRequest", requestId=paused, errorReason=reason)
+        else:
+            changes = {} if is_response else self._credentials.changes(request)
+            self._browser.send("Fetch.continueRequest", requestId=paused, **changes)
+
+    def _denial(self, event: Json) -> str:
+        url = event["request"]["url"]
+        is_page = event.get("resourceType") == "Document" and event.get("frameId") in self._tabs
+        if is_page:
+            self._noted.clear()
+        host = host_of(url)
+        objection = host and self._options.domains.objection(host)
+        if not objection or (self.proxy and url == self.proxy.url + "/"):
+            return ""
+        # A denied page becomes an error; a denied part of one would just be missing.
+        if not is_page and host not in self._noted and len(self._noted) < _MOST_NOTED_HOSTS:
+            self._noted.add(host)
+            self._journal.add("note", f"not loaded: {host} {objection}")
+        return "BlockedByClient"
+
+    def _true_failure(self, event: Json) -> str:
+        """Chrome only knows that our proxy hung up. The proxy knows why."""
+        if not self.proxy or "responseErrorReason" not in event:
+            return ""
+        return self.proxy.failures.get(host_of(event["request"]["url"]), "")

@@ -1,0 +1,1 @@
+"""Tabs and frames: navigating, settling, dialogs, downloads and the console."""

@@ -1,0 +1,161 @@
+"""One browser and its tabs, however we came by it."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from contextlib import suppress
+
+from browse.cdp.connection import Connection, Json
+from browse.errors import Unavailable
+from browse.events import Journal
+from browse.network.auth import Credentials
+from browse.network.interceptor import Interceptor
+from browse.options import Options
+from browse.page.dialogs import Dialogs
+from browse.page.downloads import Downloads
+from browse.page.tab import AUTO_ATTACH, Tab
+from cavebase.advice import DOCTOR
+from cavebase.errors import CaveError
+
+START_SECONDS = 30
+_OWN_PAGES = ("chrome-extension:", "devtools:")
+
+
+class Browser(ABC):
+    downloads: Downloads
+    pid: int | None = None
+
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        self.connection = Connection()
+        self.root = self.connection.browser
+        self.journal = Journal()
+        self.dialogs = Dialogs(self.journal)
+        self.credentials = Credentials(self.root, options, self.journal)
+        self.tabs: dict[str, Tab] = {}
+        self.interceptor = Interceptor(
+            self.root, options, self.credentials, self.journal, self.tabs
+        )
+        self.active: Tab | None = None
+        self._numbered = 0
+        self._started = False
+
+    async def start(self, env: Mapping[str, str], downloads: str) -> None:
+        try:
+            await self._connect(env)
+            await self._take_over(downloads)
+        except BaseException:
+            await self.close()
+            raise
+
+    @abstractmethod
+    async def _connect(self, env: Mapping[str, str]) -> None:
+        """Give the connection its transport."""
+
+    async def _take_over(self, downloads: str) -> None:
+        self.root.on("Target.attachedToTarget", self._attached)
+        self.root.on("Target.detachedFromTarget", self._detached)
+        self.downloads = Downloads(self.root, downloads, self.journal)
+        if self.options.insecure:
+            self.root.send("Security.setIgnoreCertificateErrors", ignore=True)
+        try:
+            async with asyncio.timeout(START_SECONDS):
+                await self.interceptor.start()
+                await self.root.call("Target.setAutoAttach", **AUTO_ATTACH)
+                await self._first_tab()
+        except (CaveError, TimeoutError):
+            raise Unavailable(f"the browser did not start ({self._last_words()})", DOCTOR) from None
+        self._started = True
+
+    async def _first_tab(self) -> None:
+        return None
+
+    def _last_words(self) -> str:
+        return "no answer"
+
+    def _is_ours(self, asking: Tab | None) -> bool:
+        """Whether a new tab, which `asking` opened, is for us to drive."""
+        return True
+
+    async def close(self) -> None:
+        self.interceptor.close()
+        if hasattr(self.connection, "transport"):
+            self.connection.transport.close()
+        self.connection.on_close()
+
+    async def tab(self) -> Tab:
+        """The active tab, or a blank one if none is left."""
+        tab = self.active or await self.new_tab()
+        await tab.ready()
+        return tab
+
+    async def new_tab(self) -> Tab:
+        made = await self.root.call("Target.createTarget", url="about:blank")
+        while made["targetId"] not in self.tabs:
+            await self.root.call("Target.getTargetInfo", targetId=made["targetId"])
+            await self.journal.changed(0.05)
+        self.active = tab = self.tabs[made["targetId"]]
+        tab.borrowed = False
+        await tab.ready()
+        return tab
+
+    async def activate(self, tab: Tab) -> None:
+        self.active = tab
+        await self.root.call("Target.activateTarget", targetId=tab.id)
+
+    async def close_tab(self, tab: Tab) -> None:
+        if len(self.tabs) == 1:  # Chrome leaves with its last tab
+            await self.new_tab()
+        self._forget(tab)
+        with suppress(CaveError):
+            await self.root.call("Target.closeTarget", targetId=tab.id)
+
+    def _attached(self, event: Json) -> None:
+        session, info = self.connection.session(event["sessionId"]), event["targetInfo"]
+        if info["type"] != "page" or info["url"].startswith(_OWN_PAGES) or info.get("subtype"):
+            # A shared worker that is detached before it has resumed never runs.
+            session.send("Runtime.runIfWaitingForDebugger").add_done_callback(
+                lambda _: self.root.send("Target.detachFromTarget", sessionId=session.id)
+            )
+            return
+        tab = self.tabs[info["targetId"]] = Tab(
+            info, session, self.options, self.journal, self.dialogs
+        )
+        self.credentials.follow(session)
+        tab.number = self._numbered = self._numbered + 1
+        opener = self.tabs.get(tab.opener)
+        asking = opener or (self.active if self.active and self.active.opening_at else None)
+        if not self._is_ours(asking):
+            tab.borrowed = True  # somebody's own tab is left alone until it is used
+            session.send("Runtime.runIfWaitingForDebugger")
+        else:
+            tab.start()
+        if asking and self._started and not tab.borrowed:
+            tab.opener, asking.opening_at = asking.id, 0.0
+            tab.frames.main.asked_at = asyncio.get_running_loop().time()
+            self.active = tab
+            self.journal.add("tab", str(tab.number), "opened,active")
+        self.active = self.active or tab
+        self.journal.pulse()
+
+    def _detached(self, event: Json) -> None:
+        tab = self.tabs.get(event.get("targetId", ""))
+        if tab and tab.session.id == event["sessionId"]:
+            was_active = tab is self.active
+            self._forget(tab)
+            if was_active:
+                self.journal.add("tab", str(tab.number), "closed")
+        self.connection.abandon(event["sessionId"], "its tab has closed")
+
+    def _forget(self, tab: Tab) -> None:
+        self.tabs.pop(tab.id, None)
+        self.dialogs.forget(tab.session)
+        for session in tab.sessions():
+            self.connection.abandon(session.id, "its tab has closed")
+        if tab is self.active:
+            self.active = self.tabs.get(tab.opener) or next(reversed(self.tabs.values()), None)
+        self.journal.pulse()
+
+    def _on_close(self) -> None:
+        self.connection.on_close()
+        self.journal.pulse()

@@ -1,0 +1,142 @@
+"""One tab: its sessions, frames and logs."""
+
+import asyncio
+from contextlib import suppress
+from time import monotonic
+
+from browse import scripts
+from browse.cdp.connection import Json, Session, result
+from browse.events import Journal
+from browse.network.log import Network
+from browse.options import DEFAULT_VIEWPORT, Options
+from browse.page.console import Console
+from browse.page.dialogs import Dialogs
+from browse.page.frames import Frames
+from cavebase.errors import CaveError
+
+AUTO_ATTACH = {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True}
+_BODY_BUFFER_BYTES = 32 * 2**20
+
+
+class Tab:
+    def __init__(
+        self, info: Json, session: Session, options: Options, journal: Journal, dialogs: Dialogs
+    ) -> None:
+        self.id: str = info["targetId"]
+        self.opener: str = info.get("openerId", "")
+        self.number = 0
+        self.session = session
+        self.frames = Frames(self.id, session, journal)
+        self.network = Network(self.frames.main, journal)
+        self.console = Console(journal)
+        self.crashed = False
+        self.borrowed = False  # it was open in a browser that we attached to
+        self.opening_at = 0.0  # when the page last asked for a new tab
+        self.chooser: tuple[Session, Json] | None = None
+        self._options = options
+        self._journal = journal
+        self._dialogs = dialogs
+        self._ready: asyncio.Task[None] | None = None
+        self._joining: set[asyncio.Task[None]] = set()
+
+    @property
+    def url(self) -> str:
+        return self.frames.main.unreachable or self.frames.main.url
+
+    def sessions(self) -> list[Session]:
+        return list({frame.session: None for frame in self.frames})
+
+    def start(self) -> None:
+        if self._ready is not None:
+            return
+        session = self.session
+        self._dialogs.follow(session)
+        session.on("Inspector.targetCrashed", self._crashed)
+        session.send("Inspector.enable")
+        # A tab in the background would run no animation frames.
+        session.send("Emulation.setFocusEmulationEnabled", enabled=True)
+        if self._options.viewport or not (self._options.headed or self._options.cdp):
+            width, height = self._options.viewport or DEFAULT_VIEWPORT
+            session.send(
+                "Emulation.setDeviceMetricsOverride",
+                width=width,
+                height=height,
+                deviceScaleFactor=1,
+                mobile=False,
+            )
+        self._ready = self._join(session)
+
+    async def ready(self) -> None:
+        self.start()
+        assert self._ready is not None
+        await asyncio.shield(self._ready)
+
+    def intercept_file_choosers(self, session: Session, *, uploading: bool) -> None:
+        """A person at the window must still be able to pick files."""
+        unattended = not (self._options.headed or self._options.cdp)
+        session.send("Page.setInterceptFileChooserDialog", enabled=uploading or unattended)
+
+    def take_chooser(self) -> tuple[Session, Json] | None:
+        chooser, self.chooser = self.chooser, None
+        return chooser
+
+    def _join(self, session: Session) -> asyncio.Task[None]:
+        """Chrome holds a new target until it is told to run, so no early event is missed."""
+        for follower in (self.frames, self.network, self.console):
+            follower.follow(session)
+        session.on("Target.attachedToTarget", self._attached)
+        session.on("Target.detachedFromTarget", self._detached)
+        session.on("Page.windowOpen", self._opening)
+        session.on("Page.fileChooserOpened", lambda event: self._choosing(session, event))
+        session.send("Page.enable")
+        tree = session.send("Page.getFrameTree")
+        add_script = "Page.addScriptToEvaluateOnNewDocument"
+        session.send(add_script, source=scripts.source("timers"), runImmediately=True)
+        isolated = scripts.isolated_world()
+        session.send(add_script, source=isolated, worldName=scripts.WORLD, runImmediately=True)
+        session.send("Runtime.enable")
+        session.send("Log.enable")
+        session.send("Performance.enable")
+        session.send("Network.enable", maxTotalBufferSize=_BODY_BUFFER_BYTES, maxPostDataSize=1)
+        self.intercept_file_choosers(session, uploading=False)
+        session.send("Target.setAutoAttach", **AUTO_ATTACH)
+        running = session.send("Runtime.runIfWaitingForDebugger")
+
+        async def adopt_frames() -> None:
+            with suppress(CaveError):
+                self.frames.adopt(session, (await result(tree))["frameTree"])
+                await running
+
+        task = asyncio.create_task(adopt_frames())
+        self._joining.add(task)
+        task.add_done_callback(self._joining.discard)
+        return task
+
+    def _attached(self, event: Json) -> None:
+        session, info = self.session.connection.session(event["sessionId"]), event["targetInfo"]
+        if info["type"] == "iframe":
+            self.frames.moved_to(session, info["targetId"], info.get("parentFrameId"))
+            session.on("Inspector.targetCrashed", lambda _: self._detached(event))
+            self._join(session)
+        else:
+            session.send("Runtime.runIfWaitingForDebugger")
+
+    def _detached(self, event: Json) -> None:
+        connection = self.session.connection
+        if session := connection.sessions.get(event["sessionId"]):
+            self.frames.forget(session)
+            connection.abandon(session.id, "its frame has gone")
+
+    def _opening(self, _: Json) -> None:
+        self.opening_at = monotonic()
+
+    def _choosing(self, session: Session, event: Json) -> None:
+        self.chooser = session, event
+        self._journal.pulse()
+
+    def _crashed(self, _: Json) -> None:
+        self.crashed = True
+        self._dialogs.forget(self.session)
+        for session in self.sessions():
+            session.connection.abandon(session.id, "the tab crashed")
+        self._journal.pulse()

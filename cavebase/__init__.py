@@ -1,0 +1,1 @@
+"""What every package shares: errors, text, words and files. It imports none of them."""

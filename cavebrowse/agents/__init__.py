@@ -1,0 +1,1 @@
+"""Working with agent hosts: their settings, skills, hooks, transcripts and memory files."""

@@ -1,0 +1,125 @@
+"""`mcp install` and `mcp uninstall`."""
+
+import os
+import shlex
+import shutil
+import sys
+from typing import Any
+
+from cavebase.errors import UsageError
+from cavebrowse.agents.hosts import files
+from cavebrowse.agents.hosts.ledger import Ledger
+from cavebrowse.agents.hosts.places import Host, host_named
+from cavebrowse.agents.hosts.settings import Settings
+from cavebrowse.frontends.mcp.setup import Setup
+from cavebrowse.ipc.session import options_of
+from cavebrowse.operations.model import Call, Reply
+from cavebrowse.operations.servers import SERVER
+
+NAME = "cavebrowse"
+# Hosts start servers with little of the user's environment, and these say where things are.
+_PATH_VARIABLES = ("CAVEMAN_HOME", "CAVEMAN_CCR_DB")
+_PROGRAM_VARIABLE = "CAVEMAN_BROWSE_CHROME"
+_SECRETS = ("auth", "header")
+
+
+def install(call: Call) -> Reply:
+    host = host_named(call.args["host"], call)
+    _check_flags(call)
+    command = [*launcher(shared=call.args["project"]), "mcp", *_flags(call)]
+    program = {"command": command[0], "args": command[1:]}
+    variables = {} if call.args["project"] else _variables(call)
+    ledger = _ledger(call, host)
+
+    def entered(text: str) -> str:
+        _enter(settings := Settings(text, ledger.path), host, program, variables)
+        return settings.text
+
+    edit = ledger.install(entered, dry_run=call.args["dry_run"])
+    if not edit.changed:
+        return Reply(f"{edit.path} already has this entry; nothing changed")
+    return _report(call, edit, f"restart {host.title}, which will run: {shlex.join(command)}")
+
+
+def uninstall(call: Call) -> Reply:
+    host = host_named(call.args["host"], call)
+    ledger = _ledger(call, host)
+
+    def removed(text: str) -> str:
+        (settings := Settings(text, ledger.path)).remove((host.key, NAME))
+        return settings.text
+
+    def meaning(text: str) -> object:
+        """An empty list of servers is as good as none."""
+        return {host.key: {}} | Settings(text, ledger.path).get(())
+
+    edit = ledger.uninstall(removed, meaning, dry_run=call.args["dry_run"])
+    if not edit.changed:
+        return Reply(f"{edit.path} has no entry for {NAME}; nothing changed")
+    return _report(call, edit, f"restart {host.title} to drop the tools")
+
+
+def _enter(
+    settings: Settings, host: Host, program: dict[str, Any], variables: dict[str, str]
+) -> None:
+    """What the user has added to an earlier entry stays."""
+    at = (host.key, NAME)
+    if settings.get(at) is None:
+        settings.put(at, {**host.defaults, **program, **({"env": variables} if variables else {})})
+    elif settings.get((*at, "command")) is None:
+        raise ValueError(f"its {NAME} is not a local server")
+    for key, value in program.items():
+        settings.put((*at, key), value)
+    for name, value in variables.items():
+        settings.put((*at, "env", name), value)
+
+
+def launcher(*, shared: bool) -> list[str]:
+    """A whole path, since desktop hosts have a short PATH, unless others will use the file too."""
+    if shared and shutil.which(NAME):
+        return [NAME]
+    script = os.path.join(os.path.dirname(sys.executable), NAME)
+    return [script] if os.access(script, os.X_OK) else [sys.executable, "-P", "-m", NAME]
+
+
+def _check_flags(call: Call) -> None:
+    """Now, since a host says little about a server that does not start."""
+    setup = Setup.of(call)
+    if call.args["project"] and (secret := [name for name in _SECRETS if call.args[name]]):
+        raise UsageError(f"--{secret[0]} would put a secret in a shared file; leave out --project")
+    if setup.options:
+        session = setup.session("mcp")
+        try:
+            session.call("policy", {})
+        finally:
+            session.release()
+
+
+def _flags(call: Call) -> list[str]:
+    args = call.args if call.args["project"] else call.args | options_of(call.args, call.env)
+    words = []
+    for param in SERVER:
+        if param.kind == "flag":
+            words += [param.flag] * args[param.name]
+        elif given := args[param.name]:
+            words += [word for v in (given if param.many else [given]) for word in (param.flag, v)]
+    return words
+
+
+def _variables(call: Call) -> dict[str, str]:
+    found = {name: call.path(call.env[name]) for name in _PATH_VARIABLES if call.env.get(name)}
+    if program := call.env.get(_PROGRAM_VARIABLE):
+        found[_PROGRAM_VARIABLE] = call.path(shutil.which(program) or program)
+    return found
+
+
+def _ledger(call: Call, host: Host) -> Ledger:
+    return Ledger(call.home, host.file(call, project=call.args["project"]), backup=True)
+
+
+def _report(call: Call, edit: files.Edit, next_step: str) -> Reply:
+    if call.args["dry_run"]:
+        return Reply(f"{edit.path} would change:\n{edit.diff()}")
+    backup = f"; the old file is {edit.backup}" if edit.backup else ""
+    verb = "wrote" if os.path.lexists(edit.path) else "removed"
+    return Reply(f"{verb} {edit.path}{backup}\n{next_step}")

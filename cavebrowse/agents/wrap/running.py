@@ -1,0 +1,72 @@
+"""`wrap`: one run of an agent behind a proxy of its own."""
+
+import tempfile
+import time
+from typing import IO, Any, NamedTuple
+
+from cavebrowse.agents.wrap import foreground
+from cavebrowse.agents.wrap.addresses import own_addresses
+from cavebrowse.agents.wrap.launch import launch_of, server_of
+from cavebrowse.agents.wrap.profile import Profile, profile_of
+from cavebrowse.llm import journal
+from cavebrowse.llm.rewrite import Options
+from cavebrowse.llm.shortener import Shortener
+from cavebrowse.operations.model import Call, Reply
+from cavebrowse.proxy.app import Proxy
+from cavebrowse.proxy.routes import Routes
+from cavebrowse.proxy.server import most_bytes, running
+
+
+class Run(NamedTuple):
+    ending: foreground.Ending
+    seconds: float
+    counts: dict[str, Any]
+    note: str
+
+
+def wrap(call: Call) -> Reply:
+    options = Options.of(call.env, call.args["mode"])
+    run = run_agent(call, Shortener.of(call.env, call.cwd), options)
+    return Reply(note=run.note, status=run.ending.status)
+
+
+def run_agent(
+    call: Call,
+    shortener: Shortener,
+    options: Options,
+    *,
+    tools: bool = True,
+    stdin: IO[bytes] | None = None,
+) -> Run:
+    profile = profile_of(call.args["command"][0])
+    routes, paths = _routes(profile, call)
+    options = options._replace(recovery=options.recovery or profile.recovery)
+    server = server_of(call, shortener.store.database.path) if tools else None
+    proxy = Proxy(shortener, routes, options, most_bytes(call.env))
+    with running(proxy) as url, tempfile.TemporaryDirectory(prefix="cavebrowse-") as folder:
+        urls = {provider: url + path for provider, path in paths.items()}
+        started = time.monotonic()
+        ending = foreground.run(launch_of(profile, call, urls, server, folder), stdin)
+        seconds = time.monotonic() - started
+    counts = shortener.journal.of_this_run()
+    return Run(ending, seconds, counts, _note(counts, profile))
+
+
+def _routes(profile: Profile, call: Call) -> tuple[Routes, dict[str, str]]:
+    """The upstreams, and the proxy's path for each provider."""
+    routes = Routes(call.args["upstream"])
+    paths = {name: f"/{name}{address.path}" for name, address in profile.addresses.items()}
+    for name, url in ({} if "" in routes.named else own_addresses(profile, call)).items():
+        if name not in routes.named:
+            routes.named[f"own-{name}"] = url
+            paths[name] = f"/compat/own-{name}"
+    return routes, paths
+
+
+def _note(counts: dict[str, Any], profile: Profile) -> str:
+    if not counts["requests"]:
+        return f"cavebrowse: no request reached the proxy; {profile.hint}"
+    note = "cavebrowse: " + journal.describe(counts)
+    if profile.tools_hint and "no_recovery" in counts["passed_through"]:
+        note += f"\nTo let the model retrieve, {profile.tools_hint}."
+    return note

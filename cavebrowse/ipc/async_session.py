@@ -1,0 +1,60 @@
+"""A session for asyncio. Cancelling a call cancels it in the service too."""
+
+import _socket
+import asyncio
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from cavebase.advice import DOCTOR
+from cavebase.errors import CaveError
+from cavebrowse.ipc.session import Session, finish
+
+_ANSWER_SECONDS = 660  # the service ends every call sooner, unless it is frozen
+
+
+class AsyncSession:
+    def __init__(self, session: Session) -> None:
+        self.name = session.name
+        self._session = session
+        self._in_order = asyncio.Lock()
+
+    async def call(self, operation: str, args: Mapping[str, Any]) -> bytes:
+        """Calls reach the service in the order in which they were made."""
+        async with self._in_order:
+            call = await self._submit(operation, args)
+        try:
+            await _answered(call)
+        except BaseException:
+            call.close()
+            raise
+        return await asyncio.to_thread(finish, call)
+
+    async def release(self) -> None:
+        await asyncio.shield(asyncio.to_thread(self._session.release))
+
+    async def _submit(self, operation: str, args: Mapping[str, Any]) -> _socket.socket:
+        loop = asyncio.get_running_loop()
+        submitting = loop.run_in_executor(None, self._session.submit, operation, args)
+        try:
+            return await asyncio.shield(submitting)
+        except asyncio.CancelledError:
+            submitting.add_done_callback(_hang_up)
+            raise
+
+
+def _hang_up(submitted: asyncio.Future[_socket.socket]) -> None:
+    with suppress(CaveError, asyncio.CancelledError):
+        submitted.result().close()
+
+
+async def _answered(call: _socket.socket) -> None:
+    loop, readable = asyncio.get_running_loop(), asyncio.Event()
+    loop.add_reader(call.fileno(), readable.set)
+    try:
+        async with asyncio.timeout(_ANSWER_SECONDS):
+            await readable.wait()
+    except TimeoutError:
+        raise CaveError("cave_service_unavailable", "the service does not answer", DOCTOR) from None
+    finally:
+        loop.remove_reader(call.fileno())

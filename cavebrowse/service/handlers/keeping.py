@@ -1,0 +1,76 @@
+"""Storing originals before their short forms are printed."""
+
+import asyncio
+from contextlib import suppress
+from typing import NamedTuple
+
+from browse.capture.camera import Look
+from cavebrowse import tokens
+from cavebrowse.operations.model import Call
+from cavebrowse.service.launch_options import is_set
+from cavebrowse.store import Store, StoreError, open_store
+
+TREE = "a11y"
+_AFTER_THE_ANSWER_SECONDS = 0.004
+
+
+class Kept(NamedTuple):
+    handle: str | None
+    trailer: str  # the handle, or why there is none
+
+
+def store_for(call: Call) -> Store:
+    in_memory = is_set(call.env.get("CAVEMAN_BROWSE_EPHEMERAL"))
+    return open_store(call.env, call.cwd, in_memory=in_memory)
+
+
+async def keep_look(call: Call, look: Look) -> Kept:
+    store = store_for(call)
+
+    def put() -> Kept:
+        try:
+            handle = look.handles.get(store)
+            if not (handle and store.renew(handle)):
+                handle = look.handles[store] = store.put(look.payload(), TREE, look.layouts())
+        except StoreError as error:
+            return _not_kept(error)
+        return Kept(handle, handle)
+
+    return await asyncio.to_thread(put)
+
+
+async def keep_bytes(call: Call, payload: bytes, content_type: str) -> Kept:
+    try:
+        handle = await asyncio.to_thread(store_for(call).put, payload, content_type)
+    except StoreError as error:
+        return _not_kept(error)
+    return Kept(handle, handle)
+
+
+async def keep_start(
+    call: Call, text: str, content_type: str, budget: int | None
+) -> tuple[str, Kept | None]:
+    """The text, or its start and a last line with the handle of the whole."""
+    if budget is None or (len(text) < budget * 64 and tokens.fits(text + "\n", budget)):
+        return text, None
+    kept = await keep_bytes(call, text.encode(errors="replace"), content_type)
+    room = budget - tokens.count(f"\n({len(text)} of {len(text)} characters; {kept.trailer})\n")
+    start = tokens.head(text, max(1, room - 2))
+    return f"{start}\n({len(start)} of {len(text)} characters; {kept.trailer})", kept
+
+
+def record_later(call: Call, handle: str | None, shown: str) -> None:
+    """For `stats`. It need not hold up the answer."""
+    store = store_for(call)
+
+    def record() -> None:
+        with suppress(StoreError):
+            store.record_uncounted(TREE, handle or "", shown)
+
+    if handle:
+        loop = asyncio.get_running_loop()
+        loop.call_later(_AFTER_THE_ANSWER_SECONDS, loop.run_in_executor, None, record)
+
+
+def _not_kept(error: StoreError) -> Kept:
+    return Kept(None, "no handle: " + str(error).partition(": ")[2])
