@@ -188,4 +188,6 @@ def test_an_installed_wheel_runs_beside_a_projects_own_packages(private_home, si
         assert "{expanded" in run("act", '"Script"', "click")
         assert run("eval", "['$0', '*', '']") == '["$0","*",""]\n'
         assert "Kettle" in run("compress", ROOT / "fixtures/html/tour.html")
-    assert list(packages.glob("browse/__pycache__/capture.*.pyc"))  # the service ran this copy
+    assert list(
+        packages.glob("browse/capture/__pycache__/camera.*.pyc")
+    )  # the service ran this copy

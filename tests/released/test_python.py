@@ -65,7 +65,7 @@ def signature(function):
 
 
 def described_class(kind):
-    ours = [base for base in kind.__mro__ if base.__module__.startswith("cavebrowse")]
+    ours = [base for base in kind.__mro__ if base.__module__.startswith(("cavebrowse", "cavebase"))]
     names = {name for base in ours for name in vars(base)}
     facts = {"()": signature(kind.__init__)}
     facts["bases"] = members(
