@@ -6,6 +6,7 @@ from pathlib import Path
 
 RECORDED = Path(__file__).with_name("recorded")
 RECORDING = os.environ.get("RECORD_RELEASE") == "1"
+_UNSEEN = "(null)"  # the type of a field that was null, of which only the name is pinned
 
 
 def recorded(name):
@@ -31,13 +32,28 @@ def breaks(old, new, where=""):
     elif isinstance(old, list) and isinstance(new, list) and len(new) >= len(old):
         for at, item in enumerate(old):
             yield from breaks(item, new[at], f"{where}/{at}")
-    elif old != new or type(old) is not type(new):
+    elif old != _UNSEEN and (old != new or type(old) is not type(new)):
         yield f"{where} was {old!r} and is {new!r}"
 
 
 def members(names):
     """A set that may grow, in a form that `breaks` reads as one."""
     return dict.fromkeys(sorted(map(str, names)), True)
+
+
+def shape(value):
+    """The names and types of a result's fields. A list has the fields of any of its items."""
+    if isinstance(value, dict):
+        return {key: shape(item) for key, item in value.items()}
+    if isinstance(value, list):
+        items = list(map(shape, value))
+        if all(isinstance(item, dict) for item in items):
+            fields = [field for item in items for field in item.items()]
+            return {"[]": dict(fields) | {key: kind for key, kind in fields if kind != _UNSEEN}}
+        return {"[]": members(items)}
+    if value is None:
+        return _UNSEEN
+    return "number" if type(value) in (int, float) else type(value).__name__
 
 
 def _written(value, indent=""):
