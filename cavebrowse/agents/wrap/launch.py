@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from cavebase.errors import UsageError
 from cavebrowse.agents.hosts import jsonc
 from cavebrowse.agents.hosts.mcp_entry import launcher
-from cavebrowse.agents.wrap.addresses import expanded
 from cavebrowse.agents.wrap.profile import Profile
 from cavebrowse.operations.model import Call
 
@@ -41,19 +40,20 @@ def launch_of(
     server: dict[str, Any] | None,
     folder: str,
 ) -> Launch:
-    """With no `server`, the agent gets none of our tools. `folder` takes temporary files."""
+    """`urls` go by variable or setting. With no `server`, the agent gets none of our tools."""
     env = {**profile.defaults, **call.env, **_bypassing_proxies(call.env)}
     settings = _filled(profile.tool_settings, server) if server else {}
-    for provider, address in profile.addresses.items():
-        env |= dict.fromkeys(address.variables, urls[provider])
+    for address in profile.addresses.values():
+        env |= {name: urls[name] for name in address.variables if name in urls}
         if address.setting:
-            settings = _merged(settings, _nested(address.setting, urls[provider]))
+            settings = _merged(settings, _nested(address.setting, urls[address.setting]))
     args = [arg.replace("$settings", _json(settings)) for arg in profile.tool_args if server]
     for assignment in _assignments(settings) if profile.settings_flag else ():
         args += [profile.settings_flag, assignment]
     if name := profile.settings_variable:
         env[name] = _json(_merged(_inline(name, env), settings))
-    is_taken = any(os.path.exists(expanded(file, env)) for file in profile.unless_files)
+    theirs = (env.get(profile.settings_file_variable, ""), *profile.unless_files)
+    is_taken = any(map(os.path.exists, theirs))
     if profile.settings_file_variable and settings and not is_taken:
         file = Path(folder, "settings.json")
         file.write_text(_json(settings), "utf-8")

@@ -9,19 +9,20 @@ import msgspec
 
 class Address(msgspec.Struct, forbid_unknown_fields=True):
     path: str = ""  # what the agent expects a provider's address to end with
-    variables: list[str] = []
+    variables: list[str] = []  # the strongest first
     setting: str = ""  # dotted
+    may_load_dotenv: bool = False
 
 
 class Profile(msgspec.Struct, forbid_unknown_fields=True):
     addresses: dict[str, Address]
+    gateways: str  # the module that finds the addresses that it would use without us
     hint: str  # for when no request arrives
     tools_hint: str = ""  # for when requests arrive without our tools
     recovery: str = ""
     defaults: dict[str, str] = {}  # variables, unless the user has set them
     tool_args: list[str] = []
     tool_settings: dict[str, Any] = {}
-    settings_files: list[str] = []  # only ever read, for an address of the user's own
     # Settings travel as `FLAG key=value`, as JSON in a variable, or in a file that one names.
     settings_flag: str = ""
     settings_variable: str = ""

@@ -5,15 +5,14 @@ import time
 from typing import IO, Any, NamedTuple
 
 from cavebrowse.agents.wrap import foreground
-from cavebrowse.agents.wrap.addresses import own_addresses
 from cavebrowse.agents.wrap.launch import launch_of, server_of
 from cavebrowse.agents.wrap.profile import Profile, profile_of
+from cavebrowse.agents.wrap.routing import routes_of
 from cavebrowse.llm import journal
 from cavebrowse.llm.rewrite import Options
 from cavebrowse.llm.shortener import Shortener
 from cavebrowse.operations.model import Call, Reply
 from cavebrowse.proxy.app import Proxy
-from cavebrowse.proxy.routes import Routes
 from cavebrowse.proxy.server import most_bytes, running
 
 
@@ -39,28 +38,17 @@ def run_agent(
     stdin: IO[bytes] | None = None,
 ) -> Run:
     profile = profile_of(call.args["command"][0])
-    routes, paths = _routes(profile, call)
+    routes, paths = routes_of(profile, call)
     options = options._replace(recovery=options.recovery or profile.recovery)
     server = server_of(call, shortener.store.database.path) if tools else None
     proxy = Proxy(shortener, routes, options, most_bytes(call.env))
     with running(proxy) as url, tempfile.TemporaryDirectory(prefix="cavebrowse-") as folder:
-        urls = {provider: url + path for provider, path in paths.items()}
+        urls = {place: url + path for place, path in paths.items()}
         started = time.monotonic()
         ending = foreground.run(launch_of(profile, call, urls, server, folder), stdin)
         seconds = time.monotonic() - started
     counts = shortener.journal.of_this_run()
     return Run(ending, seconds, counts, _note(counts, profile))
-
-
-def _routes(profile: Profile, call: Call) -> tuple[Routes, dict[str, str]]:
-    """The upstreams, and the proxy's path for each provider."""
-    routes = Routes(call.args["upstream"])
-    paths = {name: f"/{name}{address.path}" for name, address in profile.addresses.items()}
-    for name, url in ({} if "" in routes.named else own_addresses(profile, call)).items():
-        if name not in routes.named:
-            routes.named[f"own-{name}"] = url
-            paths[name] = f"/compat/own-{name}"
-    return routes, paths
 
 
 def _note(counts: dict[str, Any], profile: Profile) -> str:

@@ -4,22 +4,22 @@ from pathlib import Path
 
 import pytest
 
-from cavebase.errors import UsageError
-from cavebrowse.agents.wrap.addresses import own_addresses
 from cavebrowse.agents.wrap.launch import launch_of, server_of
 from cavebrowse.agents.wrap.profile import profile_of
+from cavebrowse.agents.wrap.routing import routes_of
 from cavebrowse.operations.model import Call
 
 STORE = '/a "b"/é😀/ccr.db'
 
 
 def call_of(agent, home, **env):
-    return Call({"command": [agent, "go"]}, str(home / "a" / "b"), {"HOME": str(home), **env})
+    args = {"command": [agent, "go"], "upstream": ["http://127.0.0.1:9"]}
+    return Call(args, str(home), {"HOME": str(home), **env})
 
 
 def launch(agent, home, **env):
     profile, call = profile_of(agent), call_of(agent, home, **env)
-    urls = {name: f"P/{name}{address.path}" for name, address in profile.addresses.items()}
+    urls = {place: "P" + path for place, path in routes_of(profile, call)[1].items()}
     return launch_of(profile, call, urls, server_of(call, STORE), str(home))
 
 
@@ -54,26 +54,3 @@ def test_others_get_only_variables(agent, tmp_path):
     command, env = launch(agent, tmp_path, HTTPS_PROXY="http://corp.test", NO_PROXY="a.test")
     assert command == [agent, "go"] and env["no_proxy"] == "a.test,127.0.0.1"
     assert (env["OPENAI_API_BASE"], env["ANTHROPIC_BASE_URL"]) == ("P/openai/v1", "P/anthropic")
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
-@pytest.mark.parametrize(
-    ("agent", "file", "text"),
-    [
-        ("codex", ".codex/config.toml", 'openai_base_url = "http://gw.test/v1/"\r\n'),
-        (
-            "opencode",
-            "a/opencode.jsonc",
-            '{"provider":{"openai":{"options":{"baseURL":"{env:GW}"}}},}',
-        ),
-    ],
-)
-def test_a_gateway_in_the_agents_settings_is_found(agent, file, text, encoding, tmp_path):
-    call = call_of(agent, tmp_path, GW="http://gw.test/v1")
-    assert own_addresses(profile_of(agent), call) == {}
-    (tmp_path / file).parent.mkdir()
-    (tmp_path / file).write_text(text, encoding)
-    assert own_addresses(profile_of(agent), call) == {"openai": "http://gw.test/v1"}
-    (tmp_path / file).write_text("{{")
-    with pytest.raises(UsageError, match=file):
-        own_addresses(profile_of(agent), call)
