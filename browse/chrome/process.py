@@ -161,6 +161,9 @@ def _check(options: Options, env: Mapping[str, str]) -> None:
             f"the profile {options.profile} is in use by process {holder}",
             "close that browser or name another profile",
         )
+    from browse.chrome.profiles import check_openable  # its imports would slow every cold start
+
+    check_openable(options.profile)
     try:
         os.makedirs(options.profile, mode=0o700, exist_ok=True)
     except OSError as error:
