@@ -21,6 +21,10 @@ class LaunchedBrowser(Browser):
         self.pid, connection = chrome.pid, self.connection
         connection.transport = await Pipe.open(chrome.pipe, connection.on_message, self._on_close)
 
+    async def _govern(self, downloads: str) -> None:
+        self.downloads.follow(self.root, lambda _: True, folder=downloads)
+        await self._guard(self.root)
+
     async def _take_over(self, downloads: str) -> None:
         await super()._take_over(downloads)
         if not self.options.domains.has_rules:

@@ -11,9 +11,8 @@ _MOST_REMEMBERED = 1000
 
 
 class Credentials:
-    def __init__(self, browser: Session, options: Options, journal: Journal) -> None:
+    def __init__(self, options: Options, journal: Journal) -> None:
         self._journal = journal
-        self._browser = browser
         self._options = options
         self._origins: set[str] = set()
         self._answered: set[tuple[str, str]] = set()
@@ -21,7 +20,6 @@ class Credentials:
         self._proxy_login = (
             (unquote(proxy.username), unquote(proxy.password or "")) if proxy.username else None
         )
-        browser.on("Fetch.authRequired", self._challenged)
 
     @property
     def are_given(self) -> bool:
@@ -59,7 +57,7 @@ class Credentials:
                 advice = "wants a login; open it by URL to send it that of --auth"
             self._journal.add("note", f"{origin} {advice}")
 
-    def _challenged(self, event: Json) -> None:
+    def answer(self, scope: Session, event: Json) -> None:
         source = event["authChallenge"].get("source", "Server")
         trusted = origin_of(event["request"]["url"]) in self._origins
         login = self._proxy_login if source == "Proxy" else self._options.auth if trusted else None
@@ -73,6 +71,6 @@ class Credentials:
                 "username": login[0],
                 "password": login[1],
             }
-        self._browser.send(
+        scope.send(
             "Fetch.continueWithAuth", requestId=event["requestId"], authChallengeResponse=response
         )

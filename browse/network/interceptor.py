@@ -1,5 +1,6 @@
 """Requests that Chrome pauses for us: denied ones fail, and the rest get their credentials."""
 
+import asyncio
 from collections.abc import Container
 from typing import TYPE_CHECKING
 
@@ -18,21 +19,14 @@ _MOST_NOTED_HOSTS = 20
 
 class Interceptor:
     def __init__(
-        self,
-        browser: Session,
-        options: Options,
-        credentials: Credentials,
-        journal: Journal,
-        tabs: Container[str],
+        self, options: Options, credentials: Credentials, journal: Journal, tabs: Container[str]
     ) -> None:
         self.proxy: FilterProxy | None = None
-        self._browser = browser
         self._options = options
         self._credentials = credentials
         self._journal = journal
         self._tabs = tabs
         self._noted: set[str] = set()
-        browser.on("Fetch.requestPaused", self._paused)
 
     async def launch_options(self) -> Options:
         """Start the filtering proxy, if there are rules for it, and point the browser at it."""
@@ -44,7 +38,7 @@ class Interceptor:
         await self.proxy.start()
         return self._options._replace(proxy=self.proxy.url)
 
-    async def start(self) -> None:
+    def follow(self, scope: Session) -> asyncio.Future[bytes]:
         """Without rules or credentials, Chrome pauses only URLs that may name a reserved host.
 
         The cheaper blockers do not serve: setBlockedURLs lets navigations through, and the
@@ -55,7 +49,9 @@ class Interceptor:
         patterns = [{"urlPattern": glob} for glob in globs]
         if self.proxy:
             patterns.append({"resourceType": "Document", "requestStage": "Response"})
-        await self._browser.call("Fetch.enable", patterns=patterns, handleAuthRequests=True)
+        scope.on("Fetch.requestPaused", lambda event: self._paused(scope, event))
+        scope.on("Fetch.authRequired", lambda event: self._credentials.answer(scope, event))
+        return scope.send("Fetch.enable", patterns=patterns, handleAuthRequests=True)
 
     async def check_routed(self, tab: Session, frame_id: str) -> None:
         """A wrapper script or a managed setting can override the proxy that we asked for."""
@@ -76,14 +72,14 @@ class Interceptor:
         if self.proxy:
             self.proxy.close()
 
-    def _paused(self, event: Json) -> None:
+    def _paused(self, scope: Session, event: Json) -> None:
         request, paused = event["request"], event["requestId"]
         is_response = "responseErrorReason" in event or "responseStatusCode" in event
         if reason := self._true_failure(event) if is_response else self._denial(event):
-            self._browser.send("Fetch.failRequest", requestId=paused, errorReason=reason)
+            scope.send("Fetch.failRequest", requestId=paused, errorReason=reason)
         else:
             changes = {} if is_response else self._credentials.changes(request)
-            self._browser.send("Fetch.continueRequest", requestId=paused, **changes)
+            scope.send("Fetch.continueRequest", requestId=paused, **changes)
 
     def _denial(self, event: Json) -> str:
         url = event["request"]["url"]

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from contextlib import suppress
 
-from browse.cdp.connection import Connection, Json
+from browse.cdp.connection import Connection, Json, Session
 from browse.errors import Unavailable
 from browse.events import Journal
 from browse.network.auth import Credentials
@@ -22,8 +22,8 @@ _OWN_PAGES = ("chrome-extension:", "devtools:")
 
 
 class Browser(ABC):
-    downloads: Downloads
     pid: int | None = None
+    _is_attended = False  # a person may be at the window, even without --headed
 
     def __init__(self, options: Options) -> None:
         self.options = options
@@ -31,11 +31,12 @@ class Browser(ABC):
         self.root = self.connection.browser
         self.journal = Journal()
         self.dialogs = Dialogs(self.journal)
-        self.credentials = Credentials(self.root, options, self.journal)
+        self.credentials = Credentials(options, self.journal)
         self.tabs: dict[str, Tab] = {}
-        self.interceptor = Interceptor(
-            self.root, options, self.credentials, self.journal, self.tabs
-        )
+        self.interceptor = Interceptor(options, self.credentials, self.journal, self.tabs)
+        self.downloads = Downloads(self.journal)
+        self.past_origins: set[str] = set()  # with storage that no open tab may have been at
+        self._closed: set[str] = set()  # the ids of tabs that we used
         self.active: Tab | None = None
         self._numbered = 0
         self._started = False
@@ -55,17 +56,27 @@ class Browser(ABC):
     async def _take_over(self, downloads: str) -> None:
         self.root.on("Target.attachedToTarget", self._attached)
         self.root.on("Target.detachedFromTarget", self._detached)
-        self.downloads = Downloads(self.root, downloads, self.journal)
-        if self.options.insecure:
-            self.root.send("Security.setIgnoreCertificateErrors", ignore=True)
         try:
             async with asyncio.timeout(START_SECONDS):
-                await self.interceptor.start()
+                await self._govern(downloads)
                 await self.root.call("Target.setAutoAttach", **AUTO_ATTACH)
                 await self._first_tab()
         except (CaveError, TimeoutError):
             raise Unavailable(f"the browser did not start ({self._last_words()})", DOCTOR) from None
         self._started = True
+
+    @abstractmethod
+    async def _govern(self, downloads: str) -> None:
+        """Set up what holds for the whole browser."""
+
+    def _prepare(self, target: Session) -> None:
+        """Set up a tab that we use, or a frame or worker of one, before it runs."""
+        return
+
+    def _guard(self, scope: Session) -> asyncio.Future[bytes]:
+        if self.options.insecure:
+            scope.send("Security.setIgnoreCertificateErrors", ignore=True)
+        return self.interceptor.follow(scope)
 
     async def _first_tab(self) -> None:
         return None
@@ -118,8 +129,9 @@ class Browser(ABC):
                 lambda _: self.root.send("Target.detachFromTarget", sessionId=session.id)
             )
             return
+        attended = self._is_attended or self.options.headed
         tab = self.tabs[info["targetId"]] = Tab(
-            info, session, self.options, self.journal, self.dialogs
+            info, session, self.options, self.journal, self.dialogs, self._prepare, attended
         )
         self.credentials.follow(session)
         tab.number = self._numbered = self._numbered + 1
@@ -149,6 +161,9 @@ class Browser(ABC):
 
     def _forget(self, tab: Tab) -> None:
         self.tabs.pop(tab.id, None)
+        self.past_origins |= tab.frames.origins
+        if tab.is_used:
+            self._closed.add(tab.id)
         self.dialogs.forget(tab.session)
         for session in tab.sessions():
             self.connection.abandon(session.id, "its tab has closed")

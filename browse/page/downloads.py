@@ -3,33 +3,37 @@
 import itertools
 import os
 import re
+from collections.abc import Callable
 
 from browse.cdp.connection import Json, Session
 from browse.events import Journal
 
-_UNSAFE = re.compile(r"[^\w.,+=@() -]")
+_SHELL_SYNTAX = re.compile(r"[^\w.,+=@() -]")  # agents paste the path into commands
 _LONGEST_STEM_BYTES = 120
+_AS_IT_IS = {"behavior": "default"}
 
 
 class Downloads:
-    def __init__(self, browser: Session, folder: str, journal: Journal) -> None:
+    def __init__(self, journal: Journal) -> None:
         self.running: dict[str, str] = {}
         self.started = 0
-        self._folder = folder
+        self._folder = ""
         self._journal = journal
-        browser.on("Browser.downloadWillBegin", self._began)
-        browser.on("Browser.downloadProgress", self._progressed)
-        browser.send(
-            "Browser.setDownloadBehavior",
-            behavior="allowAndName",
-            downloadPath=folder,
-            eventsEnabled=True,
-        )
 
-    def _began(self, event: Json) -> None:
-        self.running[event["guid"]] = safe_name(event["suggestedFilename"])
-        self.started += 1
-        self._journal.pulse()
+    def follow(self, browser: Session, is_ours: Callable[[str], bool], folder: str = "") -> None:
+        """Report what the frames that are ours download. Without `folder`, Chrome names files."""
+
+        def began(event: Json) -> None:
+            if is_ours(event["frameId"]):
+                self.running[event["guid"]] = safe_name(event["suggestedFilename"])
+                self.started += 1
+                self._journal.pulse()
+
+        self._folder = folder
+        browser.on("Browser.downloadWillBegin", began)
+        browser.on("Browser.downloadProgress", self._progressed)
+        where = {"behavior": "allowAndName", "downloadPath": folder} if folder else {}
+        browser.send("Browser.setDownloadBehavior", **where or _AS_IT_IS, eventsEnabled=True)
 
     def _progressed(self, event: Json) -> None:
         if event["state"] == "inProgress" or event["guid"] not in self.running:
@@ -37,6 +41,10 @@ class Downloads:
         name = self.running.pop(event["guid"])
         if event["state"] != "completed":
             return self._journal.add("note", f"the download of {name} failed")
+        if not self._folder:
+            if os.path.isfile(path := event.get("filePath", "")):
+                return self._journal.add("download", path)
+            return self._journal.add("note", f"{name} is in the attached browser's downloads")
         try:
             self._journal.add("download", self._keep(event["guid"], name))
         except OSError as error:
@@ -59,7 +67,7 @@ class Downloads:
 
 
 def safe_name(suggested: str) -> str:
-    name = _UNSAFE.sub("_", re.split(r"[/\\]", suggested)[-1]).strip(" .-")
-    stem, ending = os.path.splitext(name)
-    short = stem.encode()[:_LONGEST_STEM_BYTES].decode(errors="ignore")
-    return (short or "download") + ending[:20]
+    from pathvalidate import sanitize_filename
+
+    stem, ending = os.path.splitext(_SHELL_SYNTAX.sub("_", suggested).strip(" .-"))
+    return (sanitize_filename(stem, "_", max_len=_LONGEST_STEM_BYTES) or "download") + ending[:20]

@@ -65,7 +65,7 @@ async def save(browser: Browser) -> State:
     origins = []
     visited = {origin for tab in browser.tabs.values() for origin in tab.frames.origins}
     async with _blank_visitor(browser) as visitor:
-        for origin in sorted(visited):
+        for origin in sorted(visited | browser.past_origins):
             if items := await _local_storage(visitor, origin, []):
                 origins.append(Origin(origin, [Item(*item) for item in items]))
     return State(msgspec.convert(cookies, list[Cookie]), origins)
@@ -77,12 +77,12 @@ async def load(browser: Browser, state: State) -> int:
         await browser.root.call("Storage.setCookies", cookies=list(map(_to_set, state.cookies)))
     except ProtocolError as error:
         raise UsageError(f"Chrome refuses a cookie ({error.reason}); correct the file") from None
-    tab = await browser.tab()
+    await browser.tab()
     async with _blank_visitor(browser) as visitor:
         for each in state.origins:
             items = [[item.name, item.value] for item in each.local_storage]
             await _local_storage(visitor, origin_of(each.origin), items)
-            tab.frames.origins.add(origin_of(each.origin))
+            browser.past_origins.add(origin_of(each.origin))
     held = (await browser.root.call("Storage.getCookies"))["cookies"]
     kept = {(cookie["name"], cookie["value"]) for cookie in held}
     return sum((cookie.name, cookie.value) not in kept for cookie in state.cookies)
@@ -113,7 +113,7 @@ async def _blank_visitor(browser: Browser) -> AsyncIterator[Session]:
         )
 
     try:
-        session.on("Fetch.requestPaused", answer)
+        session.listeners["Fetch.requestPaused"] = [answer]  # in place of the interceptor
         session.send("Network.setBypassServiceWorker", bypass=True)
         await session.call("Fetch.enable")
         yield session

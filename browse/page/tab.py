@@ -1,6 +1,7 @@
 """One tab: its sessions, frames and logs."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 from time import monotonic
 
@@ -20,7 +21,14 @@ _BODY_BUFFER_BYTES = 32 * 2**20
 
 class Tab:
     def __init__(
-        self, info: Json, session: Session, options: Options, journal: Journal, dialogs: Dialogs
+        self,
+        info: Json,
+        session: Session,
+        options: Options,
+        journal: Journal,
+        dialogs: Dialogs,
+        prepare: Callable[[Session], None],
+        attended: bool,
     ) -> None:
         self.id: str = info["targetId"]
         self.opener: str = info.get("openerId", "")
@@ -36,6 +44,8 @@ class Tab:
         self._options = options
         self._journal = journal
         self._dialogs = dialogs
+        self._prepare = prepare
+        self._attended = attended
         self._ready: asyncio.Task[None] | None = None
         self._joining: set[asyncio.Task[None]] = set()
 
@@ -43,11 +53,15 @@ class Tab:
     def url(self) -> str:
         return self.frames.main.unreachable or self.frames.main.url
 
+    @property
+    def is_used(self) -> bool:
+        return self._ready is not None
+
     def sessions(self) -> list[Session]:
         return list({frame.session: None for frame in self.frames})
 
     def start(self) -> None:
-        if self._ready is not None:
+        if self.is_used:
             return
         session = self.session
         self._dialogs.follow(session)
@@ -55,7 +69,7 @@ class Tab:
         session.send("Inspector.enable")
         # A tab in the background would run no animation frames.
         session.send("Emulation.setFocusEmulationEnabled", enabled=True)
-        if self._options.viewport or not (self._options.headed or self._options.cdp):
+        if self._options.viewport or not self._attended:
             width, height = self._options.viewport or DEFAULT_VIEWPORT
             session.send(
                 "Emulation.setDeviceMetricsOverride",
@@ -73,8 +87,7 @@ class Tab:
 
     def intercept_file_choosers(self, session: Session, *, uploading: bool) -> None:
         """A person at the window must still be able to pick files."""
-        unattended = not (self._options.headed or self._options.cdp)
-        session.send("Page.setInterceptFileChooserDialog", enabled=uploading or unattended)
+        session.send("Page.setInterceptFileChooserDialog", enabled=uploading or not self._attended)
 
     def take_chooser(self) -> tuple[Session, Json] | None:
         chooser, self.chooser = self.chooser, None
@@ -82,6 +95,7 @@ class Tab:
 
     def _join(self, session: Session) -> asyncio.Task[None]:
         """Chrome holds a new target until it is told to run, so no early event is missed."""
+        self._prepare(session)
         for follower in (self.frames, self.network, self.console):
             follower.follow(session)
         session.on("Target.attachedToTarget", self._attached)
@@ -119,6 +133,7 @@ class Tab:
             session.on("Inspector.targetCrashed", lambda _: self._detached(event))
             self._join(session)
         else:
+            self._prepare(session)
             session.send("Runtime.runIfWaitingForDebugger")
 
     def _detached(self, event: Json) -> None:

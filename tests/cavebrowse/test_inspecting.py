@@ -93,6 +93,14 @@ def test_state_moves_between_sessions_in_playwrights_format(cli, site):
     assert cli("eval", "localStorage.theme", "--session", "other") == '"dark"\n'
 
 
+def test_state_holds_the_storage_of_closed_tabs(cli, site):
+    cli("snapshot", site.page("<script>localStorage.theme = 'dark'</script>"))
+    cli("tabs", "close")
+    cli("state", "save", "state.json")
+    [origin] = json.loads((cli.cwd / "state.json").read_text())["origins"]
+    assert origin["localStorage"] == [{"name": "theme", "value": "dark"}]
+
+
 @pytest.mark.parametrize(
     "text", ["", "[]", '{"cookies":[{}]}', '{"cookies":[],"origins":[{"origin":"file:///"}]}']
 )

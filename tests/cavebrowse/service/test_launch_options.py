@@ -1,8 +1,11 @@
+import json
 import os
 import signal
 import socket
+import sqlite3
 import subprocess
-from contextlib import suppress
+from contextlib import closing, suppress
+from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 
@@ -26,6 +29,9 @@ def flagged(tmp_path_factory):
 @pytest.fixture
 def desktop_chrome(cli, tmp_path):
     """A browser that is not ours, and its debugging port."""
+    (tmp_path / "Default").mkdir()
+    settings = {"download": {"default_directory": str(tmp_path / "saved")}}
+    (tmp_path / "Default/Preferences").write_text(json.dumps(settings))
     flags = ["--headless", "--remote-debugging-port=0", f"--user-data-dir={tmp_path}"]
     flags += ["--disable-background-networking", *platform.sandbox_flags()]
     command = [platform.find_browser(cli.env), *flags, "about:blank"]
@@ -156,3 +162,82 @@ def test_an_attached_browser_survives_close_and_its_loss_is_reported(cli, site, 
     os.killpg(chrome.pid, signal.SIGKILL)
     chrome.wait()
     assert "has gone" in cli.fails(UNAVAILABLE, "snapshot")
+
+
+def open_as_the_user(port, url):
+    request = Request(f"http://127.0.0.1:{port}/json/new?{url}", method="PUT")
+    build_opener(ProxyHandler({})).open(request, timeout=10).close()
+
+
+def attachment(site, name):
+    return site.route(f"/{name}", name, Content_Disposition=f"attachment; filename={name}")
+
+
+@pytest.mark.parametrize("target", ["_self", "_blank"])
+def test_the_users_downloads_stay_theirs_and_ours_are_reported(
+    cli, site, desktop_chrome, tmp_path, target
+):
+    _, port = desktop_chrome
+    link = f"<a href={attachment(site, 'ours.txt')} target={target}>get</a>"
+    view = cli("snapshot", site.page(link), "--cdp", port)
+    open_as_the_user(port, attachment(site, "theirs.txt"))
+    assert eventually((tmp_path / "saved" / "theirs.txt").exists)
+    report = cli("act", uid(view, 'link "get"'), "click")
+    assert str(tmp_path / "saved" / "ours.txt") in report and "theirs" not in report
+    assert (tmp_path / "saved" / "ours.txt").read_text() == "ours.txt"
+
+
+def test_the_users_tabs_get_no_header_login_or_lax_certificates(
+    cli, site, desktop_chrome, tmp_path
+):
+    _, port = desktop_chrome
+    with TlsSite(tmp_path) as secure, TlsSite(tmp_path) as theirs:
+        assert "Welcome" in cli("snapshot", protected(site, "ann:s3cret:pw"), "--cdp", port, *FLAGS)
+        assert sent(site, "X-Key") == {"/private": "k3y"}
+        site.requests.clear()
+        open_as_the_user(port, theirs.page("theirs"))
+        open_as_the_user(port, site.url("private"))
+        assert eventually(lambda: sent(site, "X-Key") == {"/private": None})
+        assert "over TLS" in cli("snapshot", secure.page("over TLS"))
+        assert theirs.requests == []
+
+
+def test_state_is_saved_from_an_attached_browser(cli, site, desktop_chrome):
+    cli("snapshot", site.page("<script>localStorage.a = 1</script>"), "--cdp", desktop_chrome[1])
+    site.requests.clear()
+    assert "1 origin" in cli("state", "save", "state.json")
+    assert sent(site, "Cookie") == {}
+
+
+def test_an_everyday_profile_is_refused_and_left_as_it_is(cli, site):
+    cli("snapshot", site.route("/in", "in", Set_Cookie="id=7; Max-Age=600"), "--profile", "p")
+    cli("close")
+    profile = cli.cwd / "p"
+    [cookies] = profile.glob("Default/**/Cookies")
+
+    def refusal(folder):
+        before = {file: file.read_bytes() for file in profile.rglob("*") if file.is_file()}
+        error = cli.fails(UNAVAILABLE, "snapshot", site.url("in"), "--profile", folder)
+        assert {file: file.read_bytes() for file in profile.rglob("*") if file.is_file()} == before
+        return error
+
+    def change(file, statement, *values):
+        with closing(sqlite3.connect(file)) as database, database:
+            return database.execute(statement, values).fetchone()
+
+    assert "inside" in refusal("p/Default")
+    [ours] = change(cookies, "SELECT encrypted_value FROM cookies")
+    another_key = b"v10" + bytes(range(48))  # as the macOS keychain writes it
+    for value in (b"v11" + ours[3:], another_key):
+        change(cookies, "UPDATE cookies SET encrypted_value = ?", value)
+        assert "keyring" in refusal("p") and "--cdp" in refusal("p")
+    change(cookies, "UPDATE cookies SET encrypted_value = ?", ours)
+    (profile / "Profile 1").mkdir()
+    change(
+        profile / "Profile 1/Login Data",
+        "CREATE TABLE logins AS SELECT ? password_value",
+        another_key,
+    )
+    assert "keyring" in refusal("p")
+    (profile / "Profile 1/Login Data").write_text("no database" * 20)
+    assert "cannot tell" in refusal("p")
