@@ -41,7 +41,8 @@ def setting(file: Path, keys: Sequence[str], provider: str) -> Any:
 
 
 def dotenv_value(file: Path, name: str) -> str:
-    assignment = rf"""^[ \t]*(?:export[ \t]+)?{name}[ \t]*[=:][ \t]*["'`]?[ \t]*([^\s"'`#]*)"""
+    gap = r"[^\S\n]*"
+    assignment = rf"""^{gap}(?:export{gap})?{name}{gap}[=:]{gap}["'`]?{gap}([^\s"'`#]*)"""
     return str(["", *re.findall(assignment, text_of(file), re.MULTILINE)][-1])
 
 

@@ -1,5 +1,6 @@
 """Gemini CLI reads its variable, else the first .env file that it finds, in a trusted folder."""
 
+import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -50,7 +51,8 @@ def _is_trusted(call: Call) -> bool:
     file = Path(call.path(call.env.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or str(usual)))
     rules = gateways.setting(file, (), "gemini")
     for path in sorted(rules if isinstance(rules, dict) else (), key=len, reverse=True):
-        folder = Path(path).parent if rules[path] == "TRUST_PARENT" else Path(path)
+        named = Path(os.fsdecode(path.encode(errors="replace")))  # whatever our locale is
+        folder = named.parent if rules[path] == "TRUST_PARENT" else named
         if Path(call.cwd).resolve().is_relative_to(folder.resolve()):
             return rules[path] in ("TRUST_FOLDER", "TRUST_PARENT")
     return False
