@@ -31,6 +31,20 @@ def test_commands_and_flags(cli):
     )
 
 
+def test_the_actions_of_act(cli):
+    """With no page open, a step that is understood fails for that reason, and not as a misuse."""
+    on_element = "click,dblclick Shift,rightclick,hover,focus,check,uncheck,fill a,type a,press Enter,select a b,scroll down 9,drag 2"
+    on_page = "back,forward,reload,open about:blank,press Tab,type a,scroll top,wait a,wait gone a,wait,accept a,dismiss"
+    steps = [
+        f"1 {step}" for step in (*on_element.split(","), "click 1,2", "drag 1,2", "upload a.txt")
+    ]
+    steps += [f"page {step}" for step in (*on_page.split(","), "click 1,2")]
+    (cli.cwd / "a.txt").touch()
+    words = " --then ".join(steps).split()
+    cli.fails("cave_unknown_uid", "act", *words)
+    cli.fails("cave_unknown_action", "act", *words, "--then", "1", "fly")
+
+
 @pytest.mark.parametrize(
     "entry",
     [

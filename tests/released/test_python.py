@@ -4,11 +4,12 @@ import inspect
 import pickle
 import re
 from importlib import import_module
+from pathlib import Path
 
 import pytest
 
 import cavebrowse
-from tests.released.pins import assert_kept, members
+from tests.released.pins import assert_kept, members, shape
 
 MODULES = (
     "cavebrowse",
@@ -17,6 +18,13 @@ MODULES = (
     "cavebrowse.middleware.pydantic_ai",
 )
 PROTOCOLS = ("__enter__", "__exit__", "__aenter__", "__aexit__")
+OPTIONS = (
+    {"cdp": "http://127.0.0.1:9"},
+    {"headed": True, "profile": Path("profile"), "viewport": "800x600", "insecure": True},
+    {"header": ["A: b"], "proxy": "http://127.0.0.1:9", "auth": "a:b"},
+    {"allow_domain": ["a.test"], "deny_domain": ["b.test"], "deny_action": ["eval"]},
+    {"read_only": True, "root": [Path("files")], "policy": Path("policy.toml")},
+)
 ERRORS = {
     "cave_policy_denied": "DeniedError",
     "cave_browser_url_denied": "DeniedError",
@@ -132,6 +140,32 @@ def test_errors_survive_pickling_and_copying():
                 error.message,
                 "step 1 ran",
             )
+
+
+@pytest.mark.parametrize("kind", [cavebrowse.Browser, cavebrowse.AsyncBrowser])
+def test_the_options_of_a_browser(kind):
+    for options in OPTIONS:
+        kind(**options)
+    with pytest.raises(cavebrowse.UsageError):
+        kind(no_such_option=True)
+
+
+def test_what_the_engine_and_memory_return():
+    text = "INFO request was served\n" * 400
+    short = cavebrowse.compress(text)
+    memory = cavebrowse.Memory()
+    fact = memory.supersede(memory.remember("The port is 8080").id, "The port is 9090")
+    returned = {
+        "compress": dataclasses.asdict(short),
+        "detect": cavebrowse.detect(text),
+        "retrieve": cavebrowse.retrieve(short.recovery_handle),
+        "supersede": dataclasses.asdict(fact),
+        "history": list(map(dataclasses.asdict, memory.history(fact.id))),
+        "recall": dataclasses.asdict(memory.recall("port")),
+        "forget": memory.forget(fact.id),
+    }
+    memory.close()
+    assert_kept("python_results", shape(returned))
 
 
 def test_results_are_plain_values():
