@@ -1,15 +1,15 @@
 """Hosts as a browser reads them, and the ones that are denied by default."""
 
 import re
-import unicodedata
+from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
-from urllib.parse import unquote
 
-_NUMBER = re.compile(r"0x[0-9a-f]*|0[0-7]*|[1-9][0-9]{0,9}")
+from ada_url import URL
+
+# Chrome loads a few URLs that the standard rejects, and their hosts must still meet the rules.
 _AUTHORITY = re.compile(r"(?:https?|wss?):[/\\]*([^/\\?#]*)", re.IGNORECASE)
 _PORT = re.compile(r":\d*$")
-# IDNA 2003, which Python has, would turn these into other letters. Browsers keep them.
-_KEPT_LETTERS = re.compile("([ßς\u200c\u200d])")
+_BEYOND_A_HOST = re.compile(r"[/\\?#@\s]")
 
 _RESERVED_NETWORKS = tuple(
     map(
@@ -51,10 +51,16 @@ def host_of(url: str) -> str:
 
 
 def canonical(host: str) -> str:
-    """One spelling for each host: lower case, Punycode, no final dot, addresses in full."""
-    name = _ascii(unquote(host)).rstrip(".")
-    address = _ipv6(name.strip("[]")) if ":" in name else _ipv4(name)
-    return name if address is None else str(address)
+    """One spelling for each host: lower case, Punycode, no final dot, addresses in full.
+
+    What is no valid host, such as the pattern 10.*.0.1, only loses its capitals.
+    """
+    name = f"[{host.strip('[]').partition('%')[0]}]" if ":" in host else host.rstrip(".")
+    with suppress(ValueError):
+        if not _BEYOND_A_HOST.search(host):
+            host = URL(f"http://{name}/").hostname.strip("[]")
+    address = _address(host)
+    return str(getattr(address, "ipv4_mapped", None) or address or host.lower().rstrip("."))
 
 
 def is_address(host: str) -> bool:
@@ -76,45 +82,3 @@ def _address(host: str) -> IPv4Address | IPv6Address | None:
         return ip_address(host)
     except ValueError:
         return None
-
-
-def _ascii(host: str) -> str:
-    if host.isascii():
-        return host.lower()
-    from encodings.idna import nameprep
-
-    pieces = _KEPT_LETTERS.split(host)
-    try:
-        pieces[::2] = map(nameprep, pieces[::2])
-    except UnicodeError:
-        pieces = [unicodedata.normalize("NFKC", host).lower()]
-    labels = "".join(pieces).replace("。", ".").split(".")
-    return ".".join(
-        label if label.isascii() else "xn--" + label.encode("punycode").decode() for label in labels
-    )
-
-
-def _ipv6(text: str) -> IPv4Address | IPv6Address | None:
-    try:
-        address = IPv6Address(text.partition("%")[0])
-    except ValueError:
-        return None
-    return address.ipv4_mapped or address
-
-
-def _ipv4(text: str) -> IPv4Address | None:
-    """Browsers take one to four numbers, each decimal, octal or hex; the last fills the rest."""
-    parts = text.split(".")
-    if len(parts) > 4 or not all(map(_NUMBER.fullmatch, parts)):
-        return None
-    *leading, last = map(_number, parts)
-    spare = 4 - len(leading)
-    if any(number > 255 for number in leading) or last >= 256**spare:
-        return None
-    return IPv4Address(bytes(leading) + last.to_bytes(spare))
-
-
-def _number(text: str) -> int:
-    if text.startswith("0x"):
-        return int(text[2:] or "0", 16)
-    return int(text, 8 if text.startswith("0") else 10)

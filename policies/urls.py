@@ -1,12 +1,12 @@
 """Which URLs may be opened, and what a typed address means."""
 
-import ipaddress
 import re
-from urllib.parse import urlsplit
+
+from ada_url import URL
 
 from cavebase.advice import Advice
 from cavebase.errors import DeniedError
-from policies.hosts import canonical
+from policies.hosts import is_address
 
 MAX_DATA_URL_BYTES = 2**20
 
@@ -28,11 +28,11 @@ _BARE_SCHEME = re.compile(
     re.IGNORECASE,
 )
 # "package.json" and "node.js" are more often looked for than visited.
-_FILE_ENDING = re.compile(
-    r"\.(css|csv|docx?|exe|gif|html?|jpe?g|js|json|jsx|log|pdf|png|svg|toml|ts|tsx|txt|xlsx?|xml"
-    r"|ya?ml)$",
-    re.IGNORECASE,
-)
+_FILE_ENDINGS = """bak bat cfg cjs conf cpp cs css csv dll docx env exe gif go gz hpp htm html ini
+    ipynb jar jpeg jpg js json jsonl jsx kt lock log lua mjs pdf php png pptx pyi rb rst scss sql
+    svg tar toml ts tsv tsx txt vue wasm webp xls xlsx xml yaml yml doc""".split()
+# These also end real hosts, so a path or "www." decides: main.rs is a file, docs.rs/serde is not.
+_FILE_OR_HOST_ENDINGS = ("java", "md", "mov", "py", "rs", "sh", "tf", "zip")
 
 
 def looks_like_url(word: str) -> bool:
@@ -47,13 +47,14 @@ def looks_like_url(word: str) -> bool:
     if not address or " " in text:
         return False
     host = address["host"]
-    if _is_ip(host) or host.lower() == "localhost":
+    if is_address(host.strip("[]")) or host.lower() == "localhost":
         return True
     if address["port"]:
         return host[0].isalpha()
-    ending = host.rstrip(".").rpartition(".")
-    named = bool(ending[0]) and len(ending[2]) > 1 and ending[2].isalpha()
-    return named and not _FILE_ENDING.search(host)
+    name, _, ending = host.lower().rstrip(".").rpartition(".")
+    if ending in _FILE_OR_HOST_ENDINGS and text == host and not name.startswith("www."):
+        return False
+    return bool(name) and len(ending) > 1 and ending.isalpha() and ending not in _FILE_ENDINGS
 
 
 def permitted_url(typed: str) -> str:
@@ -83,14 +84,10 @@ def check_shown(url: str) -> None:
 def origin_of(url: str) -> str:
     """scheme://host[:port] of an http(s) URL, and "" of any other."""
     try:
-        parts = urlsplit(url.replace("\\", "/"))
-        host, port = canonical(parts.hostname or ""), parts.port
+        parsed = URL(url)
     except ValueError:
         return ""
-    if parts.scheme not in ("http", "https") or not host:
-        return ""
-    shown_port = "" if port in (None, {"http": 80, "https": 443}[parts.scheme]) else f":{port}"
-    return f"{parts.scheme}://{f'[{host}]' if ':' in host else host}{shown_port}"
+    return parsed.origin if parsed.protocol in ("http:", "https:") else ""
 
 
 def _unpadded(typed: str) -> str:
@@ -103,7 +100,7 @@ def _with_scheme(text: str) -> str:
     if not address or _BARE_SCHEME.match(text):
         return text
     host = address["host"].lower()
-    local = _is_ip(host) or "." not in host or host.endswith(_LOCAL_SUFFIXES)
+    local = is_address(host.strip("[]")) or "." not in host or host.endswith(_LOCAL_SUFFIXES)
     plain = address["port"] != "443" and (local or address["port"] is not None)
     return f"{'http' if plain else 'https'}://{text}"
 
@@ -114,14 +111,6 @@ def _web_url(url: str) -> str:
             f"{url[:80]!r} has no valid host and port", "write it as https://example.com/"
         )
     return url
-
-
-def _is_ip(host: str) -> bool:
-    try:
-        ipaddress.ip_address(host.strip("[]"))
-    except ValueError:
-        return False
-    return True
 
 
 def _denied(cause: str, *advice: Advice) -> DeniedError:

@@ -98,14 +98,12 @@ def kill_and_reap(pid: int) -> None:
 
 
 def is_running(pid: int) -> bool:
+    import psutil  # it would add 10 ms to every cold start
+
     try:
-        os.kill(pid, 0)
-        with open(f"/proc/{pid}/stat") as status:
-            return status.read().rpartition(")")[2].split()[0] != "Z"
-    except ProcessLookupError:
-        return False
-    except OSError:  # another user's process, or a system without /proc
-        return True
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.Error as error:
+        return isinstance(error, psutil.AccessDenied)
 
 
 def profile_holder(profile: str) -> int | None:

@@ -147,8 +147,9 @@ def remove_abandoned_profiles() -> None:
     for scratch in glob.glob(os.path.join(glob.escape(tempfile.gettempdir()), _PREFIX + "*-*")):
         pid = os.path.basename(scratch).removeprefix(_PREFIX).partition("-")[0]
         with suppress(OSError, ValueError):
-            if os.lstat(scratch).st_uid == os.getuid() and not platform.is_running(int(pid)):
-                _remove(scratch)
+            if int(pid) != os.getpid() and os.lstat(scratch).st_uid == os.getuid():
+                if not platform.is_running(int(pid)):
+                    _remove(scratch)
 
 
 def _check(options: Options, env: Mapping[str, str]) -> None:

@@ -6,13 +6,15 @@ opened, and a plain connection carries one request, so that none can slip by beh
 
 import asyncio
 import errno
-import re
 import socket
 import ssl
 from asyncio import StreamReader, StreamWriter
 from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import urlsplit
+
+import h11
+from ada_url import URL
 
 from policies.domains import Domains
 from policies.hosts import canonical
@@ -23,10 +25,6 @@ _NEXT_ADDRESS_SECONDS = 3
 _LARGEST_HEAD = 2**18  # Chrome's own limit
 _CHUNK = 2**16
 _MOST_FAILURES = 1000
-_REQUEST_LINE = re.compile(
-    rb"(?P<method>[!-~]+) (?P<scheme>http://)?(?P<host>\[[0-9a-f:.]+\]|[^\s/:@?#]+)"
-    rb"(?::(?P<port>\d{1,5}))?(?P<path>/\S*)? HTTP/1\.[01]\r\n"
-)
 _CONNECTION_HEADERS = (b"connection:", b"keep-alive:", b"proxy-connection:")
 _REASONS = {
     errno.ECONNREFUSED: "ConnectionRefused",
@@ -81,11 +79,9 @@ class FilterProxy:
 
     async def _serve(self, reader: StreamReader, writer: StreamWriter) -> None:
         """A refusal is a closed connection: any answer could be taken for the site's own page."""
-        with suppress(OSError, EOFError, asyncio.LimitOverrunError):
+        with suppress(OSError, EOFError, ValueError, asyncio.LimitOverrunError, h11.ProtocolError):
             async with asyncio.timeout(_CONNECT_SECONDS):
                 request = _read_request(await reader.readuntil(b"\r\n\r\n"))
-            if request is None:
-                return
             if (request.host, request.port) == ("127.0.0.1", self.port):
                 self.probed = True
                 writer.write(b"HTTP/1.1 204 No Content\r\nConnection: close\r\n\r\n")
@@ -172,18 +168,22 @@ def _reason(error: Exception) -> str:
     return _REASONS.get(getattr(error, "errno", 0), "ConnectionFailed")
 
 
-def _read_request(head: bytes) -> _Request | None:
-    line = _REQUEST_LINE.match(head)
-    if not line:
-        return None
-    is_tunnel, port = line["method"] == b"CONNECT", int(line["port"] or 80)
-    if is_tunnel == bool(line["scheme"]) or port > 65535:
-        return None
-    direct = b"%b %b HTTP/1.1\r\n%b" % (line["method"], line["path"] or b"/", head[line.end() :])
-    host = canonical(line["host"].decode("latin-1"))
+def _read_request(head: bytes) -> _Request:
+    parser = h11.Connection(h11.SERVER)
+    parser.receive_data(head)
+    request = parser.next_event()
+    if not isinstance(request, h11.Request):
+        raise EOFError
+    is_tunnel = request.method == b"CONNECT"
+    target = request.target.decode()
+    url = URL(f"http://{target}" if is_tunnel else target)
+    if url.protocol != "http:":
+        raise ValueError(target)
+    path = "".join(target.split("/", 3)[3:])  # as the browser spelled it
+    direct = b"%b /%b HTTP/1.1\r\n%b" % (request.method, path.encode(), head.partition(b"\n")[2])
     return _Request(
-        host,
-        port,
+        canonical(url.hostname),
+        int(url.port or 80),
         is_tunnel,
         head if is_tunnel else _closing(head),
         _closing(direct, b"proxy-authorization:"),
@@ -209,7 +209,7 @@ async def _pass_head(server: StreamReader, browser: StreamWriter, is_tunnel: boo
 
 
 async def _read_head(server: StreamReader) -> bytes:
-    """Some servers end their lines with a bare LF."""
+    """Not by h11, which rejects answers that Chrome accepts. Some end lines with a bare LF."""
     head = bytearray()
     while not head.endswith((b"\n\r\n", b"\n\n")):
         head += await server.readuntil(b"\n")

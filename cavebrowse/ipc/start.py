@@ -39,6 +39,7 @@ def log_path(home: str) -> str:
 
 
 def _acquire(lock: int) -> None:
+    """By hand, because importing filelock would add over 20 ms to every cold start."""
     deadline = time.monotonic() + _LOCK_SECONDS
     while True:
         try:

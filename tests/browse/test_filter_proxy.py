@@ -44,7 +44,9 @@ def test_a_connection_carries_one_request_and_no_proxy_login():
 
 
 def test_a_tunnel_is_left_as_it_is():
-    sent, received = exchange(b"CONNECT 127.0.0.1:PORT HTTP/1.1\r\n\r\n\x16in\r\n\r\n", b"\x16out")
+    sent, received = exchange(
+        b"CONNECT 127.0.0.1:PORT HTTP/1.1\r\nHost: h\r\n\r\n\x16in\r\n\r\n", b"\x16out"
+    )
     assert sent == b"\x16in\r\n\r\n"
     assert received == b"HTTP/1.1 200 Connection established\r\n\r\n\x16out"
 
@@ -55,10 +57,11 @@ def test_a_tunnel_is_left_as_it_is():
         b"GET http://localhost:PORT/ HTTP/1.1",
         b"CONNECT localhost:PORT HTTP/1.1",
         b"GET http://127.0.0.1@localhost:PORT/ HTTP/1.1",
-        b"GET / HTTP/1.1\r\nHost: 127.0.0.1:PORT",
+        b"GET / HTTP/1.1",
+        b"GET https://127.0.0.1:PORT/ HTTP/1.1",
         b"CONNECT 127.0.0.1:99999 HTTP/1.1",
         b"\xff\x00",
     ],
 )
 def test_anything_denied_or_malformed_is_dropped(line):
-    assert exchange(line + b"\r\n\r\n") == (b"", b"")
+    assert exchange(line + b"\r\nHost: h\r\n\r\n") == (b"", b"")

@@ -94,6 +94,19 @@ def test_query_words_are_not_urls(word):
     assert not looks_like_url(word)
 
 
+@pytest.mark.parametrize(
+    "name", "README.md setup.py main.rs run.sh notes.txt main.go a.tar.gz".split()
+)
+def test_file_names_are_not_urls_without_a_scheme_or_port(name):
+    assert not looks_like_url(name)
+    assert looks_like_url(f"https://{name}") and looks_like_url(f"{name}:8080")
+
+
+@pytest.mark.parametrize("host", ["docs.rs/serde", "bun.sh/", "www.gov.md", "example.pl"])
+def test_hosts_that_end_like_files_are_urls(host):
+    assert looks_like_url(host)
+
+
 @given(st.text() | st.lists(st.sampled_from([*FORBIDDEN, *":/\\@[]%.", "http", "a"])).map("".join))
 def test_whatever_is_permitted_has_an_allowed_scheme_and_stays_as_it_is(typed):
     looks_like_url(typed)
