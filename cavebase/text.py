@@ -35,6 +35,11 @@ def escape_unsafe(text: str) -> str:
     return UNSAFE.sub(lambda match: json.dumps(match[0])[1:-1].replace("\x7f", r"\u007f"), text)
 
 
+def printable(text: str) -> str:
+    """For a terminal: line breaks and escapes are spelled out."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
 def letters(text: str) -> str:
     """For asking whether one text repeats another."""
     return _NOT_WORD.sub("", text).casefold()

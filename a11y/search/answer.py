@@ -18,7 +18,7 @@ from a11y.search.passages import Passage
 from a11y.search.ranking import Hit, rank
 from a11y.search.tally import Tally
 from a11y.search.terms import Term
-from a11y.search.words import fold, split
+from cavebase.words import fold, split
 
 ALLOWANCE = 240  # tokens that an answer takes when nothing speaks for more
 _OUTLINE = 300

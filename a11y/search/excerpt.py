@@ -7,10 +7,10 @@ from a11y.lines.line import BAR, Line, Part, words_of
 from a11y.render.printer import Printer
 from a11y.search.index import Index
 from a11y.search.passages import Passage
-from a11y.search.words import fold
 from a11y.tree import roles
 from a11y.tree.node import Node
 from cavebase.text import counted, shorten
+from cavebase.words import fold
 
 GAP = "…"
 _LONGEST_CONTEXT = 80  # characters

@@ -9,7 +9,7 @@ from a11y.lines.line import Line, Part
 from a11y.page import Page
 from a11y.render.modes import lines_for
 from a11y.search.passages import LONGEST_PASSAGE, Passage, divide, is_run
-from a11y.search.words import STOPS, fold, is_unspaced, languages_of, split, stems
+from cavebase.words import STOPS, fold, is_unspaced, languages_of, split, stems
 
 _SMALLEST_PAGE = 30  # passages; on a shorter page, rarity would be mostly chance
 _COLUMNS_OF_A_GRID = 3

@@ -8,7 +8,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA, Prefix
 
 from a11y.search.index import Index
-from a11y.search.words import is_unspaced
+from cavebase.words import is_unspaced
 
 INFLECTED = 0.92
 _DERIVED = 0.6

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from a11y.lines.line import BAR, Line, Part, words_of
-from a11y.search.words import fold, split
 from a11y.tree.node import Node
+from cavebase.words import fold, split
 
 LONGEST_PASSAGE = 240  # characters
 _LONGEST_ROW = 500

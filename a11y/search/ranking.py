@@ -13,8 +13,8 @@ from a11y.search.index import Index
 from a11y.search.matching import INFLECTED, Match
 from a11y.search.passages import Passage
 from a11y.search.terms import Term
-from a11y.search.words import fold
 from a11y.tree import roles
+from cavebase.words import fold
 
 _PASSING_MENTION = 0.65  # the worth of a word in a long text, against a label that is just it
 _WEAK_LABEL = 0.55

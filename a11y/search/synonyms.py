@@ -1,30 +1,34 @@
 """Looking words up in the table of everyday synonyms."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
-from a11y.search.thesaurus import GROUPS
-from a11y.search.words import fold, is_unspaced, split, stems
+from cavebase.words import entries_in, fold, is_unspaced, split, stems
 
 Phrase = tuple[str, ...]
 LONGEST_PHRASE = 4  # words
 
 
 class Group(NamedTuple):
-    meaning: str  # its first entry
+    meaning: str  # its first entry, by which `shapes` knows what it asks for
     same: tuple[Phrase, ...]
     related: tuple[Phrase, ...]  # these may answer it, and do not lead back to it
     asking: tuple[Phrase, ...]  # these lead to it, and are not looked for
 
 
-def parse(table: str) -> list[Group]:
-    """`same, same, ?asking ~ related, related`; an indented line continues the one before."""
+def read_groups() -> list[Group]:
+    files = (f"thesaurus/{name}.txt" for name in ("controls", "facts", "general"))
+    return parse(entry for file in files for entry in entries_in("a11y.search", file))
+
+
+def parse(table: Iterable[str]) -> list[Group]:
+    """Each entry is `same, same, ?asking ~ related, related`."""
     groups = []
-    for entry in filter(None, table.replace("\n ", " ").split("\n")):
+    for entry in table:
         same, _, related = entry.partition("~")
         names = [name.strip() for name in same.split(",")]
         asking = [name for name in names if name.startswith("?")]
@@ -48,7 +52,7 @@ def groups_of(words: Sequence[str], languages: Sequence[str]) -> list[Group]:
 @cache
 def entries() -> dict[Phrase, list[Group]]:
     found: dict[Phrase, list[Group]] = defaultdict(list)
-    for group in parse(GROUPS):
+    for group in read_groups():
         for phrase in (*group.same, *group.asking):
             found[phrase].append(group)
     return dict(found)

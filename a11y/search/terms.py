@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from a11y.search import matching, shapes, synonyms
-from a11y.search.common_words import LIGHT_WORDS, UNSPACED_STOP_WORDS
 from a11y.search.index import Index
 from a11y.search.matching import Match, Matches, merged
 from a11y.search.synonyms import Group, Phrase
-from a11y.search.words import fold, is_unspaced, split
+from cavebase.words import SPECIAL, fold, is_unspaced, split
 
 _MOST_TERMS = 32
 _LONGEST_UNSPACED = 8
@@ -22,8 +21,8 @@ _LIGHT = 0.4
 _QUALIFIER = 0.45  # "button" in "save button"
 _IN_TITLE = 0.7
 _SHAPE = 0.7  # of the weight of the word that asks for it
-_LIGHT_WORDS = frozenset(LIGHT_WORDS.split())
-_PARTICLES = frozenset(UNSPACED_STOP_WORDS.split())
+_LIGHT_WORDS = SPECIAL["light"]
+_PARTICLES = SPECIAL["particles"]
 _IDENTIFIER = re.compile(r"--?[a-z][\w-]*|(?=.*\d)(?=.*\D)[#\w][\w./:#@-]*|\w+(?:[_.@/:]+\w+)+")
 _SCRIPT_RUN = re.compile("[\u30a1-\u30fc]+|[^\u30a1-\u30fc]+")  # katakana words stand out
 _HIRAGANA = re.compile("[\u3041-\u309f]{1,2}")

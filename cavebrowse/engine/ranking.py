@@ -2,39 +2,22 @@
 
 import math
 import re
-import threading
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
-import Stemmer
+from cavebase.words import INDIC, SPECIAL, STOPS, UNSPACED, fold, stems
 
 MOST_MATCHES = 20
 _K1, _B = 1.2, 0.75
-# Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: no spaces, or particles joined to the word.
-_UNSPACED = (
-    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-    "\U00020000-\U0002fa1f"
-)
-_VOWEL_SIGNS = "\u0900-\u0963\u0966-\u0dff"  # `\w` leaves out those of the Indic scripts
-_LETTER = rf"(?:[^\W_{_UNSPACED}]|[{_VOWEL_SIGNS}])"
-_RUN = re.compile(rf"([{_UNSPACED}]+)|({_LETTER}+(?:[-_.]+{_LETTER}+)*)")
+_LETTER = rf"(?:[^\W_{UNSPACED}]|[{INDIC}])"
+_RUN = re.compile(rf"([{UNSPACED}]+)|({_LETTER}+(?:[-_.]+{_LETTER}+)*)")
 _JOINT = re.compile(r"[-_.]+")
 _HUMP = re.compile(
     r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=\D)(?=\d)|(?<=\d)(?=\D)",
 )
-_ACCENT = re.compile("[\u0300-\u036f]")
-_STOP_WORDS = frozenset(
-    re.findall(
-        r"\w+",
-        "a about an and are as at be by can did do does for from had has have how i in is it its "
-        "me my of on or our s should that the their there this to us was we were what when where "
-        "which who why will with you your",
-    )
-)
-_stemmer = Stemmer.Stemmer("english", 0)
-_stemmer_lock = threading.Lock()
+_STOP_WORDS = STOPS["english"] - SPECIAL["technical"]
 
 
 def terms(text: str) -> list[str]:
@@ -100,6 +83,4 @@ def _word_terms(word: str) -> tuple[str, ...]:
     parts = [part for piece in pieces for part in _HUMP.split(piece)]
     # The joined forms let `getUser`, `get_user` and `getuser` find each other.
     spellings = [*parts, *pieces, "".join(pieces)] if len(parts) > 1 else parts
-    plain = (_ACCENT.sub("", unicodedata.normalize("NFD", s.casefold())) for s in spellings)
-    with _stemmer_lock:
-        return tuple(dict.fromkeys(_stemmer.stemWords(list(plain))))
+    return tuple(dict.fromkeys(stems(map(fold, spellings), "english")))

@@ -67,14 +67,12 @@ class State:
         return named((data or b"").decode(errors="replace"))
 
     def write(self, level: str) -> None:
-        """The rename replaces a link in the file's place, and never follows it."""
+        from cavebase.files import write_atomically  # most runs of a hook write nothing
+
         if os.path.islink(self._directory):
             raise OSError(f"{self._directory} is a link, and must be a directory")
         paths.private_directory(self._directory)
-        temporary = f"{self._path}.{os.urandom(6).hex()}.level"
-        with open(os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
-            file.write(level)
-        os.replace(temporary, self._path)
+        write_atomically(self._path, level.encode())
 
     def forget_old_sessions(self) -> None:
         cutoff = time.time() - _KEPT_SECONDS

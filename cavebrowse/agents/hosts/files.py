@@ -3,7 +3,6 @@
 import difflib
 import os
 import stat
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -11,6 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cavebase.errors import CaveError
+from cavebase.files import write_atomically, write_new
+from cavebase.text import printable
 
 _BOM = "\ufeff"
 _LARGEST_BYTES = 64 * 2**20
@@ -30,10 +31,7 @@ class Edit(NamedTuple):
         """With no context, in which other entries' keys would be printed."""
         old, new = self.before.splitlines(), self.after.splitlines()
         lines = list(difflib.unified_diff(old, new, n=0, lineterm=""))[2:]
-        return "\n".join(
-            "".join(c if c.isprintable() or c == "\t" else ascii(c)[1:-1] for c in line)
-            for line in lines
-        )
+        return "\n".join("\t".join(map(printable, line.split("\t"))) for line in lines)
 
 
 def edit(
@@ -94,20 +92,18 @@ def replace(path: str, original: bytes | None, data: bytes, *, backup: bool = Fa
     A new file is its owner's alone, as settings may hold secrets.
     """
     os.makedirs(os.path.dirname(path), exist_ok=True)
-    descriptor, temporary = tempfile.mkstemp(".tmp", ".cavebrowse-", os.path.dirname(path))
-    try:
-        _write(descriptor, data)
-        saved = None
+    saved = None
+
+    def vet(temporary: str) -> None:
+        nonlocal saved
         if original is not None:
             _take_on(temporary, os.stat(path))
             saved = _back_up(path, original) if backup else None
         if _read(path) != original:  # hosts write these files while they run
             raise OSError("another program has just changed it")
-        os.replace(temporary, path)
-        return saved
-    finally:
-        with suppress(FileNotFoundError):
-            os.unlink(temporary)
+
+    write_atomically(path, data, durable=True, vet=vet)
+    return saved
 
 
 def _take_on(path: str, original: os.stat_result) -> None:
@@ -122,12 +118,5 @@ def _back_up(path: str, data: bytes) -> str:
     """No earlier backup is overwritten."""
     names = (f"{path}.cavebrowse-{number}.bak" for number in count(1))
     backup = next(name for name in names if not os.path.lexists(name))
-    _write(os.open(backup, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), data)
+    write_new(backup, data, durable=True)
     return backup
-
-
-def _write(descriptor: int, data: bytes) -> None:
-    with open(descriptor, "wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(descriptor)

@@ -7,6 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from cavebase.errors import CaveError, UsageError
+from cavebase.text import printable
 from cavebrowse.agents.hosts import files
 from cavebrowse.agents.learn import memory_files, report
 from cavebrowse.agents.learn.fixes import Fix, fixes_for
@@ -36,7 +37,7 @@ def apply(call: Call) -> Reply:
     offered = 0
     for fix in fixes_for(call, _chosen(call, tally.ranked()), problems):
         offered += 1
-        _say(f"{report.printable(fix.edit.path)} would change:\n{fix.edit.diff()}")
+        _say(f"{printable(fix.edit.path)} would change:\n{fix.edit.diff()}")
         if not call.args["dry_run"]:
             try:
                 _say(_tried(fix) if call.args["yes"] or _agrees() else "left alone")

@@ -5,6 +5,7 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
+from cavebase.text import printable
 from cavebrowse import tokens
 from cavebrowse.agents.learn.events import Damage
 from cavebrowse.agents.learn.tally import LARGE_TOKENS, Sink, Tally
@@ -77,11 +78,6 @@ def page(report: Report) -> str:
         rows="\n".join(map(_row, sinks)),
         notes="\n".join(f"<p>{_html(note)}</p>" for note in _notes(report)),
     )
-
-
-def printable(text: str) -> str:
-    """A transcript's line breaks and terminal escapes are spelled out."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
 def skipped(report: Report) -> list[str]:

@@ -1,9 +1,9 @@
 """Files that the caller asks for: private, and written whole or not at all."""
 
 import os
-import tempfile
 
 from cavebase.errors import CaveError
+from cavebase.files import write_atomically
 
 
 def write_private(path: str, data: bytes) -> None:
@@ -11,14 +11,7 @@ def write_private(path: str, data: bytes) -> None:
         target = os.path.realpath(path)
         if os.path.exists(target) and not os.path.isfile(target):
             raise OSError(0, "it is not a regular file")
-        descriptor, spare = tempfile.mkstemp(dir=os.path.dirname(target), prefix=".cavebrowse-")
-        try:
-            with open(descriptor, "wb") as file:
-                file.write(data)
-            os.replace(spare, target)
-        except OSError:
-            os.unlink(spare)
-            raise
+        write_atomically(target, data)
     except OSError as error:
         raise CaveError(
             "cave_file_failed", f"cannot write {path} ({error.strerror})", "give another path"

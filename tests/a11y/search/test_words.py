@@ -5,8 +5,7 @@ from collections import Counter
 import pytest
 
 from a11y.search import shapes, synonyms
-from a11y.search.thesaurus import GROUPS
-from a11y.search.words import fold, languages_of, split
+from cavebase.words import fold, languages_of, split
 
 
 @pytest.mark.parametrize(
@@ -57,7 +56,7 @@ def test_stop_words_tell_the_language(text, languages):
 
 
 def test_the_table_has_same_related_and_asking_entries():
-    (group,) = synonyms.parse("price, Coût,\n    ?how much ~ per month")
+    (group,) = synonyms.parse(["price, Coût, ?how much ~ per month"])
     assert group == ("price", (("price",), ("cout",)), (("per", "month"),), (("how", "much"),))
 
 
@@ -67,7 +66,7 @@ def test_groups_are_found_in_any_inflection():
 
 
 def test_every_shape_is_named_by_a_group():
-    meanings = {group.meaning for group in synonyms.parse(GROUPS)}
+    meanings = {group.meaning for group in synonyms.read_groups()}
     assert meanings | {"rough date"} >= {
         *shapes._VALUES,
         *shapes._FORMS,

@@ -1,23 +1,25 @@
 """Text as comparable words: without case or accents, split, and stemmed."""
 
+import pkgutil
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 
 import Stemmer
 
-from a11y.search.common_words import STOP_WORDS
-
-# Thai, Lao, kana, Han and Hangul: words are not set apart, or carry their particles.
-_UNSPACED = "\u0e00-\u0eff\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af"
-_INDIC = "\u0900-\u0963\u0970-\u0dff"  # their vowel signs are not letters to `re`
-_WORD = re.compile(rf"\d+|[{_UNSPACED}]+|[{_INDIC}]+|[^\W\d_{_UNSPACED}]+")
+# Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: no spaces, or particles joined to the word.
+UNSPACED = (
+    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af"
+    "\U00020000-\U0002fa1f"
+)
+INDIC = "\u0900-\u0963\u0970-\u0dff"  # their vowel signs are not letters to `re`
+_WORD = re.compile(rf"\d+|[{UNSPACED}]+|[{INDIC}]+|[^\W\d_{UNSPACED}]+")
 _ASCII_WORD = re.compile(r"[0-9]+|[a-z]+")
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f]")
 _LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'", "‑": "-", "–": "-"}
 )
-_HAS_UNSPACED = re.compile(f"[{_UNSPACED}]")
+_HAS_NO_SPACES = re.compile(f"[{UNSPACED}]")
 _RIVAL_LANGUAGE = 0.25  # of the leading language's stop words
 
 
@@ -34,10 +36,21 @@ def split(folded: str) -> list[str]:
 
 
 def is_unspaced(word: str) -> bool:
-    return not word.isascii() and _HAS_UNSPACED.match(word) is not None
+    return not word.isascii() and _HAS_NO_SPACES.match(word) is not None
 
 
-STOPS = {language: frozenset(fold(words).split()) for language, words in STOP_WORDS.items()}
+def entries_in(package: str, name: str) -> list[str]:
+    """The entries of a data file, one to a line. An indented line continues the one before."""
+    lines = (pkgutil.get_data(package, name) or b"").decode().replace("\n ", " ").split("\n")
+    return [line for line in lines if line and not line.startswith("#")]
+
+
+def _lists(name: str) -> dict[str, str]:
+    return dict(entry.split(":") for entry in entries_in("cavebase", f"word_lists/{name}.txt"))
+
+
+STOPS = {name: frozenset(fold(words).split()) for name, words in _lists("stop_words").items()}
+SPECIAL = {name: frozenset(words.split()) for name, words in _lists("special_words").items()}
 
 
 def languages_of(counts: Mapping[str, int]) -> tuple[str, ...]:
