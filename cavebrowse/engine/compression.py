@@ -12,7 +12,7 @@ from cavebrowse import tokens
 from cavebrowse.engine import budget as budgets
 from cavebrowse.engine.output import Draft
 from cavebrowse.engine.registry import identify
-from cavebrowse.engine.source import Document, Source, encoding_of
+from cavebrowse.engine.source import Document, Source
 from cavebrowse.engine.streams import MAX_INPUT_BYTES, too_large
 from cavebrowse.operations.browser import BUDGET
 from cavebrowse.store import Store, StoreError, open_store
@@ -114,7 +114,7 @@ class Job:
     least_saving: float = 0  # the fraction of tokens that makes a short form worth having
 
     def run(self, source: Source) -> Compressed:
-        count = _counting(source.data)
+        count = _counting(source)
         kind, document = identify(source, self.content_type)
         draft = self._draft(document) if document else None
         before = count()
@@ -125,7 +125,9 @@ class Job:
             if document and kind == "a11y":
                 result = self._viewed(unchanged)
             elif draft:
-                result = self._stored(unchanged, draft, self.preface(source, before))
+                result = self._stored(
+                    unchanged, draft, self.preface(source, before) + _read_as(source)
+                )
         except StoreError as error:
             return replace(unchanged, error=error.code)
         with suppress(StoreError):  # losing a count is no reason to lose the result
@@ -167,14 +169,18 @@ class Job:
         return result if result.ratio else unchanged
 
 
-def _counting(data: bytes) -> Callable[[], int]:
+def _read_as(source: Source) -> str:
+    return f", read as {source.decoded.encoding}" if source.decoded.is_legacy else ""
+
+
+def _counting(source: Source) -> Callable[[], int]:
     """Gives the count when called. A large payload is counted meanwhile, on another core."""
+    text = source.decoded.text or source.data.decode(errors="replace")
 
     def count() -> int:
-        encoding = encoding_of(data).removesuffix("-sig")
-        return tokens.count(data.decode(encoding, errors="replace"))
+        return tokens.count(text)
 
-    if len(data) < _LARGE:
+    if len(text) < _LARGE:
         return count
     from concurrent.futures import ThreadPoolExecutor
 

@@ -36,7 +36,7 @@ def identify(source: Source, content_type: str = "auto") -> tuple[str, Document 
 
 def _first(source: Source, names: tuple[str, ...]) -> tuple[str, Document] | None:
     for name in names:
-        if source.text or name == "html":  # a page declares its own encoding
+        if source.text or name == "html":  # a browser passes over a NUL
             module = import_module(f"cavebrowse.engine.formats.{_MODULES.get(name, name)}")
             if document := module.read(source):
                 return name, document

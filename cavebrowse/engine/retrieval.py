@@ -5,9 +5,10 @@ import re
 
 from cavebase.errors import CaveError, UsageError
 from cavebrowse.engine import ranking
+from cavebrowse.engine.decoding import decode
 from cavebrowse.engine.output import Draft, counted, with_gaps
 from cavebrowse.engine.registry import identify
-from cavebrowse.engine.source import Source, encoding_of
+from cavebrowse.engine.source import Source
 from cavebrowse.store import Store, Stored, open_store
 
 _RANGE = re.compile(r"\s*(\d{0,18})\s*(?:([:-])\s*(\d{0,18})\s*)?", re.ASCII)
@@ -33,8 +34,9 @@ def _lines(payload: bytes, wanted: str) -> bytes:
     last = (found[3] if found[2] else found[1]) if found else ""
     if not first or (last and int(last) < first):
         raise UsageError(f"lines is {wanted!r}; give A:B from 1 up, as in 10:20, 10: or :20")
-    if encoding_of(payload) != "utf-8-sig":
-        payload = payload.decode(encoding_of(payload), errors="replace").encode()
+    decoded = decode(payload)
+    if decoded.encoding.startswith(("utf-16", "utf-32")):  # whose line ends are not single bytes
+        payload = decoded.text.encode()
     parts = payload.split(b"\n")
     count = len(parts) - (not parts[-1])
     if first > count:

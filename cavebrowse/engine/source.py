@@ -1,24 +1,12 @@
 """A payload as the formats see it, and the interface that each of them implements."""
 
-import codecs
-import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
 
+from cavebrowse.engine.decoding import Decoded, decode
 from cavebrowse.engine.output import Draft
 
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-# Controls and unused bytes, a run as other scripts make, or a piece of damaged UTF-8.
-_NOT_WESTERN = re.compile(
-    rb"[\x00-\x08\x0e-\x1a\x81\x8d\x8f\x90\x9d\xfe\xff]|[\x80-\xff]{4}"
-    rb"|[\xc2-\xd1][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}"
-)
 _SAMPLE_LINES = 200
 _SAMPLE_WIDTH = 1000
 
@@ -30,14 +18,13 @@ class Source:
     forced: bool = False  # the caller named the format, so it need not be convinced
 
     @cached_property
+    def decoded(self) -> Decoded:
+        return decode(self.data)
+
+    @cached_property
     def text(self) -> str:
         """With plain line ends and no BOM. Empty for bytes that are not text."""
-        try:
-            text = self.data.decode(encoding_of(self.data))
-        except UnicodeDecodeError:
-            if _NOT_WESTERN.search(self.data):
-                return ""
-            text = self.data.decode("cp1252")
+        text = self.decoded.text
         line_end = "\r\n" if "\n" in text or "\x1b" in text else "\r"
         return "" if "\0" in text else text.replace(line_end, "\n")
 
@@ -60,7 +47,3 @@ class Document(Protocol):
 
     def records(self) -> list[str]:
         """The whole units that a query chooses among."""
-
-
-def encoding_of(data: bytes) -> str:
-    return next((name for bom, name in _BOMS if data.startswith(bom)), "utf-8-sig")

@@ -1,8 +1,11 @@
 """`toon` and `catalog`."""
 
+from contextlib import suppress
+
 from cavebase.errors import CaveError
 from cavebrowse.engine import toon
-from cavebrowse.engine.source import Source, encoding_of
+from cavebrowse.engine.decoding import decode
+from cavebrowse.engine.source import Source
 from cavebrowse.engine.streams import MAX_INPUT_BYTES, STDIN, read_input
 from cavebrowse.operations.model import Call, Reply
 from cavebrowse.tools.printing import as_json, savings_table
@@ -18,7 +21,8 @@ def toon_encode(call: Call) -> Reply:
 
 
 def toon_decode(call: Call) -> Reply:
-    text = _text(call, "cave_invalid_toon")
+    # The parser strips one byte order mark, so it must not find the document's second in front.
+    text = "\ufeff" + _text(call, "cave_invalid_toon")
     return Reply(toon.decode(text, indent=call.args["indent"], strict=not call.args["lenient"]))
 
 
@@ -46,10 +50,10 @@ def _read(call: Call, limit: int) -> bytes:
 
 
 def _text(call: Call, error_code: str) -> str:
+    """A conversion is exact, so an encoding that had to be guessed is refused."""
     data = _read(call, MAX_INPUT_BYTES)
-    try:
-        return data.decode(encoding_of(data))
-    except UnicodeDecodeError as error:
-        raise CaveError(
-            error_code, f"byte {error.start} is not valid {error.encoding}; save the input as UTF-8"
-        ) from None
+    with suppress(UnicodeDecodeError):
+        decoded = decode(data, errors="strict")
+        if decoded.encoding and not decoded.is_legacy:
+            return decoded.text
+    raise CaveError(error_code, "the input is not valid UTF-8 or UTF-16 text; save it as UTF-8")

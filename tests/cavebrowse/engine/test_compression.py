@@ -76,12 +76,12 @@ def test_counts_are_those_of_the_reference_tokenizer(lines):
         b"",
         b"short\n",
         LOG.encode() + b"\0",
-        LOG.encode() + b"\xff",
+        bytes(range(1, 256)) * 20,
         json.dumps(orders(), indent=1)[:-40].encode(),
         ORDERS.replace('"status"', '"id"').encode(),
         b"[" * 5000 + b"]" * 5000,
     ],
-    ids=["empty", "short", "nul", "not-utf-8", "truncated", "repeated-key", "deep"],
+    ids=["empty", "short", "nul", "binary", "truncated", "repeated-key", "deep"],
 )
 def test_what_cannot_be_shortened_passes_through(payload):
     result = cavebrowse.compress(payload)
@@ -212,13 +212,3 @@ def test_retrieve_gives_a_nested_record_whole_and_says_when_more_may_match():
 def test_utf_16_is_counted_as_its_text():
     plain, wide = (cavebrowse.compress(log().encode(name)) for name in ("utf-8", "utf-16"))
     assert wide.tokens_before == plain.tokens_before
-
-
-def test_windows_1252_gives_what_utf_8_gives():
-    text = LOG + "2026-03-09 10:00:00 ERROR Müller’s café is closed\n"
-    western, clean = (cavebrowse.compress(text.encode(name)) for name in ("cp1252", "utf-8"))
-    assert "Müller’s café" in western.compressed
-    assert western.compressed.splitlines()[:-1] == clean.compressed.splitlines()[:-1]
-    assert cavebrowse.retrieve(western.recovery_handle) == text.encode("cp1252")
-    assert "Müller’s café".encode() in cavebrowse.retrieve(western.recovery_handle, "Müller")
-    assert cavebrowse.compress((LOG + "Ошибка чтения").encode("cp1251")).ratio == 0

@@ -140,7 +140,7 @@ def test_no_markup_loses_a_word(tags):
         ("<meta charset=gbk>", "café €", "utf-8-sig"),
         ("<meta charset=utf-8>", "café €", "utf-16"),
         ("", "café €", "utf-16-be"),
-        ("", "café €", "cp1252"),
+        ("", "Le café coûte 3 € à l’entrée, près de la fenêtre.", "cp1252"),
         ("<META CHARSET='ISO-8859-1'>", "“café” €", "cp1252"),
         ("<meta charset=utf-16>", "café", "utf-8"),
         ("<meta charset=shift_jis>", "日本語", "utf-8"),

@@ -74,3 +74,7 @@ def test_the_commands(cli):
     assert "line 1" in cli.fails("cave_invalid_toon", "toon", "decode", stdin=b"a[3]: 1,2")
     assert cli("toon", "decode", "--lenient", stdin=b"a[3]: 1,2") == '{"a":[1,2]}\n'
     cli.fails("cave_invalid_json", "toon", "encode", stdin=b'["\xff"]')
+
+
+def test_only_one_byte_order_mark_is_stripped(cli):
+    assert cli("toon", "decode", stdin="\ufeff\ufeffa: 1".encode()) == '{"\ufeffa":1}\n'
