@@ -7,11 +7,8 @@ from collections.abc import Iterable, Mapping
 
 import Stemmer
 
-# Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: no spaces, or particles joined to the word.
-UNSPACED = (
-    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af"
-    "\U00020000-\U0002fa1f"
-)
+# Thai, Lao, kana, Han and Hangul: words are not set apart, or carry their particles.
+UNSPACED = "\u0e00-\u0eff\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af"
 INDIC = "\u0900-\u0963\u0970-\u0dff"  # their vowel signs are not letters to `re`
 _WORD = re.compile(rf"\d+|[{UNSPACED}]+|[{INDIC}]+|[^\W\d_{UNSPACED}]+")
 _ASCII_WORD = re.compile(r"[0-9]+|[a-z]+")

@@ -11,8 +11,9 @@ from cavebase.words import INDIC, SPECIAL, STOPS, UNSPACED, fold, stems
 
 MOST_MATCHES = 20
 _K1, _B = 1.2, 0.75
-_LETTER = rf"(?:[^\W_{UNSPACED}]|[{INDIC}])"
-_RUN = re.compile(rf"([{UNSPACED}]+)|({_LETTER}+(?:[-_.]+{_LETTER}+)*)")
+_UNSPACED = UNSPACED + "\u1000-\u109f\u1780-\u17ff\U00020000-\U0002fa1f"  # Myanmar, Khmer, rare Han
+_LETTER = rf"(?:[^\W_{_UNSPACED}]|[{INDIC}])"
+_RUN = re.compile(rf"([{_UNSPACED}]+)|({_LETTER}+(?:[-_.]+{_LETTER}+)*)")
 _JOINT = re.compile(r"[-_.]+")
 _HUMP = re.compile(
     r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=\D)(?=\d)|(?<=\d)(?=\D)",
