@@ -23,7 +23,9 @@ from pathlib import Path
 
 from race import TOOLS, Pages
 
-from cavebrowse.ipc.calls import call
+from cavebrowse import Browser, CaveError
+from functools import partial
+from collections.abc import Callable
 
 PROGRAM = str(Path(sys.executable).with_name("cavebrowse"))
 SIZES = (2_000, 20_000)
@@ -81,20 +83,22 @@ def soak(origin: str) -> None:
     chance = random.Random(7)
     readings = []
     errors = 0
-    call("snapshot", {"url": f"{origin}/3/x"}, "python")
+    browser = Browser(session="default")
+    browser.snapshot(f"{origin}/3/x")
     for number in range(CALLS):
-        mix: list[tuple[str, dict[str, object]]] = [
-            ("snapshot", {"url": f"{origin}/{chance.choice((3, 20, 200))}/n{number}"}),
-            ("snapshot", {"full": True}),
-            ("snapshot", {"query": f"ORD-000{chance.randrange(3)}"}),
-            ("act", {"steps": [['button "Count"', "click"]]}),
-            ("eval", {"expression": f"console.log({number}), document.title"}),
-            ("network", {}),
+        mix: list[Callable[[], object]] = [
+            partial(browser.snapshot, f"{origin}/{chance.choice((3, 20, 200))}/n{number}"),
+            partial(browser.snapshot, full=True),
+            partial(browser.snapshot, query=f"ORD-000{chance.randrange(3)}"),
+            partial(browser.act, 'button "Count"', "click"),
+            partial(browser.eval, f"console.log({number}), document.title"),
+            browser.network,
         ]
-        status, _, problem = call(*chance.choice(mix), "python")
-        if status:
+        try:
+            chance.choice(mix)()
+        except CaveError as error:
             errors += 1
-            print(problem.decode(), end="", file=sys.stderr)
+            print(error, file=sys.stderr)
         if number % 20 == 19:
             readings.append(service_megabytes("VmRSS"))
     fifths = [readings[at : at + len(readings) // 5] for at in range(0, 100, 20)]

@@ -25,9 +25,9 @@ from a11y.render import view
 from a11y.render.budget import Canvas
 from a11y.search import answer
 from a11y.tree.payload import PayloadError, decode_stored
-from browse.actions.runner import read_steps
 from browse.page.storage_state import read_state
 from cavebase.errors import CaveError, DeniedError
+from cavebase.steps import Locator, read_steps
 from cavebrowse import tokens
 from cavebrowse.operations.argv import parse
 from cavebrowse.store import Store
@@ -80,7 +80,7 @@ def page_target(chance: random.Random, _: list[bytes]) -> None:
     found = changes(Page(decode_stored(TREE, LAYOUT)), page, uids)
     for text in (view.whole(canvas, mode), answer(canvas, query, mode), report(canvas, found)):
         assert canvas.within(text), "over budget"
-    locator.matches(page, locator.read('button "trash" in "Order"'))
+    locator.matches(page, Locator("button", "trash", "Order"))
 
 
 def words_target(chance: random.Random, _: list[bytes]) -> None:

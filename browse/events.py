@@ -7,7 +7,7 @@ from typing import NamedTuple
 _MOST_EVENTS = 200
 
 
-class Event(NamedTuple):
+class Happening(NamedTuple):
     kind: str  # dialog, tab, download, toast, invalid, console, request or note
     text: str
     detail: str = ""
@@ -15,22 +15,22 @@ class Event(NamedTuple):
 
 class Journal:
     def __init__(self) -> None:
-        self._events: dict[Event, int] = {}
+        self._events: dict[Happening, int] = {}
         self._changed = asyncio.Event()
 
     def add(self, kind: str, text: str, detail: str = "") -> None:
-        event = Event(kind, text, detail)
+        event = Happening(kind, text, detail)
         noisy = kind in ("console", "request", "dialog", "toast")
         if event in self._events or len(self._events) < _MOST_EVENTS or not noisy:
             self._events[event] = self._events.get(event, 0) + 1
         self.pulse()
 
-    def take(self) -> dict[Event, int]:
+    def take(self) -> dict[Happening, int]:
         """Each event with the number of times that it happened."""
         events, self._events = self._events, {}
         return events
 
-    def put_back(self, events: dict[Event, int]) -> None:
+    def put_back(self, events: dict[Happening, int]) -> None:
         """For events that were taken for a result which was then not printed."""
         self._events = events | self._events
 

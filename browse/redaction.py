@@ -2,11 +2,19 @@
 
 import json
 import re
+from collections.abc import Iterable, Iterator
+from typing import Any, TypeVar
 from urllib.parse import quote, quote_plus
 
+import msgspec
+
 from a11y.tree.states import MASKED
+from cavebase.text import quote as text_quote
+
+T = TypeVar("T")
 
 _MOST = 64
+_SHORTEST_START = 4
 _SHORTEST_ANYWHERE = 8
 _SECRET_PARAMETER = re.compile(
     r"(?<=[?&#;])([\w.-]*(?:password|passwd|pwd|secret|token|api[_-]?key|signature|credential)"
@@ -18,9 +26,11 @@ _USER_INFO = re.compile(r"(?<=://)[^/@\s]+@")
 
 
 class Secrets:
-    def __init__(self) -> None:
+    def __init__(self, passwords: Iterable[str] = ()) -> None:
         self._known: dict[str, None] = {}
         self._pattern: re.Pattern[str] | None = None
+        for password in passwords:
+            self.add(password)
 
     def add(self, password: str) -> None:
         if not password or password in self._known:
@@ -31,11 +41,39 @@ class Secrets:
         longest_first = sorted(self._known, key=len, reverse=True)
         self._pattern = re.compile("|".join(map(_pattern_for, longest_first)))
 
-    def __contains__(self, text: str) -> bool:
-        return text in self._known
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._known)
 
     def hide(self, text: str) -> str:
-        return self._pattern.sub(MASKED, text) if self._pattern else text
+        if self._pattern is None:
+            return text
+        *shortened, rest = self._pattern.sub(MASKED, text).split("…")
+        return "…".join([*map(self._hide_start, shortened), rest])
+
+    def _hide_start(self, text: str) -> str:
+        """A text that was shortened may end within a password."""
+        for form in (form for each in filter(_is_distinctive, self) for form in _forms(each)):
+            at = text.find(form[:_SHORTEST_START], max(0, len(text) - len(form)))
+            while at >= 0 and not form.startswith(text[at:]):
+                at = text.find(form[:_SHORTEST_START], at + 1)
+            text = text if at < 0 else text[:at] + MASKED
+        return text
+
+    def hide_in(self, value: T) -> T:
+        """A result or refusal, with every text in it hidden."""
+
+        def hidden(part: Any) -> Any:
+            if isinstance(part, dict):
+                return {key: each if key == "code" else hidden(each) for key, each in part.items()}
+            if isinstance(part, list | tuple):
+                return list(map(hidden, part))
+            return self.hide(part) if isinstance(part, str) else part
+
+        if not self._known:
+            return value
+        return msgspec.convert(
+            hidden(msgspec.to_builtins(value, builtin_types=[bytes])), type(value)
+        )
 
     def hide_value(self, text: str) -> str:
         """For a script's result, where even a plain password is hidden if it is a whole string."""
@@ -69,8 +107,8 @@ def mask_url(url: str) -> str:
 
 def _forms(password: str) -> set[str]:
     sendable = password.encode(errors="replace")
-    in_json = json.dumps(password)[1:-1]
-    return {password, in_json, quote(sendable, safe=""), quote_plus(sendable, safe="*")}
+    quoted = (json.dumps(password)[1:-1], text_quote(password)[1:-1], repr(password)[1:-1])
+    return {password, *quoted, quote(sendable, safe=""), quote_plus(sendable, safe="*")}
 
 
 def _is_distinctive(password: str) -> bool:

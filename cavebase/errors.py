@@ -10,6 +10,7 @@ class CaveError(Exception):
 
     status = 1
     output = ""  # what a failed `act` printed about the steps that did run
+    result: object = None  # the same, as data
 
     def __new__(cls, *args: object, **_: object) -> "CaveError":
         """The code chooses the subclass, as an errno does for OSError."""
@@ -40,7 +41,7 @@ class CaveError(Exception):
         return f"{self.code}: {text}"
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _restored, (type(self), self.code, self.message), self.__dict__
+        return restored, (type(self), self.code, self.message), self.__dict__
 
 
 class UsageError(CaveError):
@@ -95,17 +96,7 @@ _CLASSES: dict[str, type[CaveError]] = {
 }
 
 
-def from_line(status: int, line: str, output: str = "") -> CaveError:
-    """The exception behind the exit status and the error line of another process."""
-    code, _, message = line.rstrip("\n").partition(": ")
-    by_status = {UsageError.status: UsageError, InternalError.status: InternalError}
-    kind = UsageError if code == "cave_unknown_action" else by_status.get(status, CaveError)
-    error = _restored(kind, code, message)
-    error.output = output
-    return error
-
-
-def _restored(kind: type[CaveError], code: str, message: str) -> CaveError:
+def restored(kind: type[CaveError], code: str, message: str) -> CaveError:
     error = CaveError.__new__(kind, code)
     CaveError.__init__(error, code, message)
     return error

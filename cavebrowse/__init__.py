@@ -8,7 +8,9 @@ __all__ = [
     "CaveError",
     "Changes",
     "Compressed",
+    "Control",
     "DeniedError",
+    "Event",
     "InternalError",
     "Memory",
     "NotFoundError",
@@ -29,6 +31,8 @@ _HOMES = {
     "Browser": "cavebrowse.frontends.python.browser",
     "Changes": "cavebrowse.frontends.python.results",
     "Snapshot": "cavebrowse.frontends.python.results",
+    "Control": "cavebrowse.operations.results",
+    "Event": "cavebrowse.operations.results",
     "Compressed": "cavebrowse.engine.compression",
     "Memory": "cavebrowse.memory",
     "compress": "cavebrowse.engine.compression",
@@ -52,6 +56,7 @@ if TYPE_CHECKING:
     from cavebrowse.frontends.python.browser import AsyncBrowser, Browser
     from cavebrowse.frontends.python.results import Changes, Snapshot
     from cavebrowse.memory import Memory
+    from cavebrowse.operations.results import Control, Event
 else:
 
     def __getattr__(name: str) -> object:

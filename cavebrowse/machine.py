@@ -12,9 +12,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from browse.chrome import platform
+from cavebase.advice import DOCTOR
 from cavebase.errors import CaveError
-from cavebrowse.ipc import calls
-from cavebrowse.operations.model import Call, Reply
+from cavebrowse.ipc.client import Client
+from cavebrowse.operations.browser import Snapshot
+from cavebrowse.operations.model import Call
+from cavebrowse.operations.results import Reply
+from cavebrowse.operations.setup import Doctor
 from cavebrowse.store import open_store
 from cavebrowse.version import __version__
 
@@ -64,7 +68,7 @@ def _run(command: list[str]) -> None:
         ) from None
 
 
-def doctor(call: Call) -> Reply:
+def doctor(call: Call[Doctor]) -> Reply:
     python = f"cavebrowse {__version__}, Python {sys.version.split()[0]}"
     findings = [Finding("version", True, python)]
     checks: dict[str, Callable[[Call], str]] = {"browser": _browser, "store": _store, "page": _page}
@@ -74,7 +78,7 @@ def doctor(call: Call) -> Reply:
         except CaveError as error:
             findings.append(Finding(name, False, str(error).partition(": ")[2]))
     ok = all(finding.ok for finding in findings)
-    if call.args["json"]:
+    if call.args.json:
         text = json.dumps({"ok": ok, "checks": [finding._asdict() for finding in findings]})
     else:
         text = "\n".join(f"{'ok' if f.ok else 'FAIL':5}{f.check:8}{f.detail}" for f in findings)
@@ -102,14 +106,14 @@ def _store(call: Call) -> str:
 
 def _page(call: Call) -> str:
     """The real path: the service, a browser of its own, and a page."""
-    session = {"session": f"doctor-{os.getpid()}"}
-    env = {**call.env, "CAVEMAN_BROWSE_EPHEMERAL": "1"}
+    client = Client("cli", {}, {**call.env, "CAVEMAN_BROWSE_EPHEMERAL": "1"})
     try:
-        _, view, problem = calls.call("snapshot", {"url": _TRIAL_PAGE, **session}, "cli", env)
+        if not client.call(Snapshot(url=_TRIAL_PAGE)).controls:
+            raise CaveError("cave_browser_unavailable", "the trial page came back empty", DOCTOR)
+    except CaveError as error:
+        if DOCTOR in error.advice:
+            error.advising(f"mend that, or set {platform.SETTING} to a browser that runs")
+        raise
     finally:
-        calls.call("close", session, "cli", env)
-    if b'button "Ready"' not in view:
-        said = problem.decode(errors="replace").strip().partition(": ")[2]
-        advice = f"mend that, or set {platform.SETTING} to a browser that runs"
-        raise CaveError("cave_browser_unavailable", said.replace("run `cavebrowse doctor`", advice))
+        client.release()
     return "the service started a browser and read a page"

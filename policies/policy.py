@@ -10,7 +10,6 @@ from policies.hosts import is_reserved
 
 KEYS = ("allow_domain", "deny_domain", "read_only", "deny_action", "root")
 MOST_ENTRIES = 1000
-_CHANGING = ("act", "eval", "state load")
 
 
 class Policy(NamedTuple):
@@ -34,14 +33,16 @@ class Policy(NamedTuple):
         """Without the one thing that loosens: lifting the default denial of a reserved host."""
         return self._replace(domains=self.domains._replace(exempt=frozenset()))
 
-    def check_action(self, name: str) -> None:
-        """`name` is an operation, with its subcommand if it has one, or one of act's actions."""
-        if self.read_only and name in _CHANGING:
+    def check_change(self, name: str) -> None:
+        if self.read_only:
             raise DeniedError(
                 "cave_policy_denied",
                 f"{name} is refused, as the policy is read-only",
                 "read pages with snapshot",
             )
+
+    def check_action(self, name: str) -> None:
+        """`name` is an operation or one of act's actions."""
         if name in self.deny_action:
             raise DeniedError(
                 "cave_policy_denied",

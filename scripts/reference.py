@@ -5,9 +5,9 @@ from pathlib import Path
 
 from cavebrowse.frontends.http.routes import ROUTES
 from cavebrowse.frontends.mcp.setup import SETS
-from cavebrowse.operations.browser import LAUNCH, POLICY
 from cavebrowse.operations.help import by_group, command_help, describe
 from cavebrowse.operations.model import Operation, Param
+from cavebrowse.operations.options import LAUNCH, POLICY
 
 PAGE = Path(__file__).parents[1] / "docs" / "reference.md"
 _SHARED = {"Launch options": LAUNCH, "Policies": POLICY}
@@ -56,7 +56,7 @@ def _tools() -> Iterator[str]:
 
 def _routes() -> Iterator[str]:
     yield "## HTTP routes"
-    rows = [(f"`POST {route.path}`", _arguments(route.offered.params)) for route in ROUTES]
+    rows = [(f"`POST {route.path}`", _arguments(route.params)) for route in ROUTES]
     yield _table(("Route", "Arguments"), rows)
 
 

@@ -1,47 +1,23 @@
-"""Finding an element by description: `button "Save"`, `"Save"`, `button "Edit" in "Order 147"`."""
+"""Finding an element by its locator: `button "Save"`, `"Save"`, `button "Edit" in "Order 147"`."""
 
-import json
 import re
-from typing import NamedTuple
 
 from a11y.identity.identity import identities, stable
 from a11y.lines.line import Line
 from a11y.page import Page
-from a11y.tree import roles
 from a11y.tree.links import has_destination
 from a11y.tree.node import Node
+from cavebase.steps import CONTROL_ROLES, Locator
 from cavebase.text import clean
 
-_STRING = r'"(?:\\.|[^"\\])*"'
-_FORM = re.compile(rf"([A-Za-z-]+)? *({_STRING})?(?: *\bin +({_STRING}))?", re.DOTALL)
-_ROLES = roles.CONTROLS | {"clickable", "draggable", "dropzone", "scrollable", "canvas", "gridcell"}
 _LOOKS_ALIKE = 70
 _MOST_COMPARED = 5000
 
 
-class Description(NamedTuple):
-    role: str
-    name: str | None
-    within: str
-    text: str  # as it was given
-
-
-def read(text: str) -> Description:
-    """Words without quotes are a role and a name if they start with a role, or else a name."""
-    text = text.strip()
-    if (form := _FORM.fullmatch(text)) and (form[2] or (form[1] or "").lower() in _ROLES):
-        name = _unquote(form[2]) if form[2] else None
-        return Description((form[1] or "").lower(), name, _unquote(form[3] or '""'), text)
-    role, _, rest = text.partition(" ")
-    if role in _ROLES and rest:
-        return Description(role, clean(rest).strip("'"), "", text)
-    return Description("", clean(text), "", text)
-
-
-def matches(page: Page, wanted: Description, preferred: frozenset[str] = frozenset()) -> list[Node]:
+def matches(page: Page, wanted: Locator, preferred: frozenset[str] = frozenset()) -> list[Node]:
     """Names match whole, since "Delete" must never settle for "Delete all"."""
     found = _named([c for c in page.controls.values() if wanted.role in ("", c.role)], wanted)
-    if not found and wanted.role not in _ROLES:
+    if not found and wanted.role not in CONTROL_ROLES:
         kind = wanted.role or "text"
         found = _named([node for node in page.root.walk() if node.role == kind], wanted)
     if wanted.within:
@@ -52,7 +28,7 @@ def matches(page: Page, wanted: Description, preferred: frozenset[str] = frozens
     return found
 
 
-def look_alikes(page: Page, wanted: Description, most: int) -> list[Node]:
+def look_alikes(page: Page, wanted: Locator, most: int) -> list[Node]:
     from rapidfuzz import fuzz  # slow to import, and needed only after a miss
 
     name = plain(wanted.name or "")
@@ -94,7 +70,7 @@ def plain(name: str) -> str:
     return clean(name).casefold().strip(":：*… .")
 
 
-def _named(nodes: list[Node], wanted: Description) -> list[Node]:
+def _named(nodes: list[Node], wanted: Locator) -> list[Node]:
     if wanted.name is None:
         return nodes
     name = plain(wanted.name)
@@ -126,10 +102,3 @@ def _within(page: Page, nodes: list[Node], text: str) -> list[Node]:
         if titled or (crowd[nearest] == 1 and not is_list and nearest.node.role != "main"):
             kept.append(node)
     return kept
-
-
-def _unquote(text: str) -> str:
-    try:
-        return clean(json.loads(text, strict=False))
-    except ValueError:
-        return clean(text[1:-1])

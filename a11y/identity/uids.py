@@ -31,6 +31,7 @@ class Uids:
         self.last = last
         self.meanings: dict[int, Shown | Fold] = {}
         self.numbers: dict[Key | Fold, int] = {}
+        self.printed: dict[int, Node] = {}  # in the result that is being made
 
     def current(self, page: Page, control: Node) -> int | None:
         """The control's uid, unless it has none or has become something else."""
@@ -79,6 +80,7 @@ class Draft:
         known = identities(self._page)
         for key, (uid, node) in self._controls.items():
             self._uids.numbers[key] = uid
+            self._uids.printed[uid] = self._page.controls.get(key, node)
             self._uids.meanings[uid] = Shown(key, known.of(node))
         for fold, uid in self._folds.items():
             self._uids.numbers[fold] = uid

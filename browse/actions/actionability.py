@@ -7,7 +7,7 @@ from time import monotonic
 from typing import Any, NamedTuple
 
 from a11y.identity.identity import identities
-from a11y.identity.locator import Description, successor
+from a11y.identity.locator import successor
 from a11y.identity.uids import Uids
 from a11y.page import Page
 from a11y.tree import roles
@@ -24,6 +24,7 @@ from browse.page.settling import Watch
 from browse.page.tab import Tab
 from browse.redaction import Secrets
 from cavebase.errors import CaveError
+from cavebase.steps import Locator
 
 OBSTACLE_SECONDS = 2.0
 APPEAR_SECONDS = 5.0
@@ -123,7 +124,7 @@ class Stage:
             except (NotThere, ProtocolError):
                 pass
             if monotonic() >= deadline:
-                if isinstance(target, Description):
+                if isinstance(target, Locator):
                     raise targets.no_match(page, self.uids, target)
                 raise ActionFailed("the element has gone", "take a snapshot")
             await asyncio.sleep(_RETRY_SECONDS)

@@ -1,7 +1,7 @@
 """Dragging, for pages that track the pointer and for native drag and drop."""
 
 from a11y.changes.diff import changes
-from browse.actions import pointer, targets
+from browse.actions import pointer
 from browse.actions.actionability import Aim, Aimed, Stage
 from browse.actions.devices import Mouse
 from browse.actions.targets import Target
@@ -9,6 +9,7 @@ from browse.cdp.connection import Json, Session
 from browse.errors import ActionFailed
 from browse.page.element import Element
 from browse.page.geometry import Point
+from cavebase.steps import read_target
 
 _ONTO = Aim(enabled=False, anywhere=True)
 _NUDGES = (3, 8, 16)  # pixels; libraries start a drag only past a threshold
@@ -18,7 +19,7 @@ _PAST = 3  # pixels
 
 async def drag(stage: Stage, target: Target, values: list[str]) -> None:
     by = pointer.read_point(values[0])
-    destination = None if by else targets.read_target(values[0])
+    destination = None if by else read_target(values[0])
     goal = await stage.aim(destination, _ONTO) if destination is not None else None
     session = (await stage.tab()).session
     hand = _Hand(session)

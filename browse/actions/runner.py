@@ -1,99 +1,101 @@
-"""The table of actions, and reading and running a step."""
+"""Runs steps for every front end: asks the policy before each, and stops at the first failure."""
 
 from collections.abc import Callable, Coroutine
-from typing import Any, NamedTuple
+from typing import Any
 
 from browse.actions import dragging, keyboard, keys, page, pointer, scrolling, select, uploading
 from browse.actions.actionability import Stage
-from browse.actions.targets import Target, read_target
 from browse.errors import ProtocolError
-from cavebase.advice import ACTIONS_HELP
-from cavebase.errors import CaveError, UsageError
+from browse.page.dialogs import DialogOpen
+from browse.page.element import OBJECT_GROUP
+from browse.page.navigation import check_loaded
+from cavebase.errors import CaveError
+from cavebase.steps import Step
 from policies.urls import permitted_url
 
-_MANY = 10_000
-MOST_STEPS = 100
+Permit = Callable[[Step], Step]  # refuses a step, or returns it with its paths made absolute
 
-
-class Action(NamedTuple):
-    run: Callable[[Stage, Any, list[str]], Coroutine[Any, Any, None]]
-    on: str  # element, page or either
-    values: range = range(1)
-    check: Callable[[list[str]], object] | None = None
-
-
-_SOME, _ANY = range(1, _MANY), range(_MANY)
-ACTIONS = {
-    "click": Action(pointer.click, "either", range(5), pointer.read_options),
-    "dblclick": Action(pointer.double_click, "either", range(5), pointer.read_options),
-    "rightclick": Action(pointer.right_click, "either", range(5), pointer.read_options),
-    "hover": Action(pointer.hover, "either", range(3), pointer.read_options),
-    "focus": Action(keyboard.focus, "element"),
-    "fill": Action(keyboard.fill, "element", _SOME),
-    "type": Action(keyboard.type_text, "either", _SOME),
-    "press": Action(keyboard.press, "either", _SOME, lambda v: list(map(keys.read_chord, v))),
-    "select": Action(select.select, "element", _SOME),
-    "check": Action(select.check, "element"),
-    "uncheck": Action(select.uncheck, "element"),
-    "scroll": Action(scrolling.scroll, "either", range(3), scrolling.read_scroll),
-    "drag": Action(dragging.drag, "element", range(1, 2)),
-    "upload": Action(uploading.upload, "element", _SOME),
-    "open": Action(page.open_url, "page", range(1, 2), lambda values: permitted_url(values[0])),
-    "back": Action(page.back, "page"),
-    "forward": Action(page.forward, "page"),
-    "reload": Action(page.reload, "page"),
-    "wait": Action(page.wait, "page", _ANY),
-    "accept": Action(page.accept, "page", _ANY),
-    "dismiss": Action(page.dismiss, "page"),
+_ACTIONS: dict[str, Callable[[Stage, Any, list[str]], Coroutine[Any, Any, None]]] = {
+    "click": pointer.click,
+    "dblclick": pointer.double_click,
+    "rightclick": pointer.right_click,
+    "hover": pointer.hover,
+    "focus": keyboard.focus,
+    "fill": keyboard.fill,
+    "type": keyboard.type_text,
+    "press": keyboard.press,
+    "select": select.select,
+    "check": select.check,
+    "uncheck": select.uncheck,
+    "scroll": scrolling.scroll,
+    "drag": dragging.drag,
+    "upload": uploading.upload,
+    "open": page.open_url,
+    "back": page.back,
+    "forward": page.forward,
+    "reload": page.reload,
+    "wait": page.wait,
+    "accept": page.accept,
+    "dismiss": page.dismiss,
 }
+_VALUE_CHECKS: dict[str, Callable[[list[str]], object]] = {
+    **dict.fromkeys(("click", "dblclick", "rightclick", "hover"), pointer.read_options),
+    "press": lambda values: list(map(keys.read_chord, values)),
+    "scroll": scrolling.read_scroll,
+    "open": lambda values: permitted_url(values[0]),
+}
+_READ_BACK = ("fill", "type", "select", "upload", "drag", "check", "uncheck")
 
 
-class Step(NamedTuple):
-    target: Target | None  # None is the page
-    action: str
-    values: list[str]
+class Runner:
+    def __init__(self, steps: list[Step], permit: Permit) -> None:
+        """All steps are checked before the first runs, so that a slip in the last costs nothing."""
+        for step in map(permit, steps):
+            _VALUE_CHECKS.get(step.action, len)(step.values)
+        self.steps = steps
+        self.done = 0
+        self._permit = permit
+        self._stage: Stage | None = None
+
+    @property
+    def touched_the_page(self) -> bool:
+        return bool(self.done or (self._stage and self._stage.input_sent))
+
+    async def run(self, stage: Stage) -> None:
+        self._stage = stage
+        for step in self.steps:
+            stage.input_sent = False
+            try:
+                await _take(stage, self._permit(step))
+            except DialogOpen:
+                if not stage.input_sent:
+                    raise
+                if step.action in _READ_BACK:
+                    stage.note(f"a dialog interrupted {step.action}, so it was not read back")
+            else:
+                check_loaded(stage.browser)
+            self.done += 1
+
+    def tidy_up(self) -> None:
+        if stage := self._stage:
+            stage.watch.disarm()
+            for session in stage.browser.active.sessions() if stage.browser.active else ():
+                session.send("Runtime.releaseObjectGroup", objectGroup=OBJECT_GROUP)
+
+    def explain(self, error: CaveError) -> CaveError:
+        """The failure, with which steps ran before it."""
+        if self.done == len(self.steps):
+            return error.after("every step ran, but then ")
+        if len(self.steps) == 1:
+            return error
+        ran = {0: "none", 1: "step 1"}.get(self.done, f"steps 1-{self.done}")
+        return error.after(f"step {self.done + 1} of {len(self.steps)} failed ({ran} ran): ")
 
 
-def read_steps(steps: list[list[str]]) -> list[Step]:
-    """All are checked before the first runs, so that a slip in the last costs nothing."""
-    if len(steps) > MOST_STEPS:
-        raise UsageError(f"there are over {MOST_STEPS} steps; split them over several calls")
-    return [_read_step(words) for words in steps]
-
-
-def _read_step(words: list[str]) -> Step:
-    if len(words) < 2:
-        raise UsageError(
-            "a step needs a target and an action; write it as `7 click` or `page back`"
-        )
-    given, name, *values = words
-    action = ACTIONS.get(name.lower())
-    if action is None:
-        swapped = f"put the target first, as in `{name} {given}`" if given in ACTIONS else ""
-        raise CaveError(
-            "cave_unknown_action",
-            f"there is no action {name[:40]!r}",
-            f"{swapped or 'use ' + ', '.join(ACTIONS)}",
-        )
-    name = name.lower()
-    target = None if given.strip().lower() == "page" else read_target(given)
-    if action.on == ("element" if target is None else "page"):
-        other = "a uid or a description" if target is None else "`page`"
-        raise UsageError(f"{name} does not apply to {given[:40]}; give {other} as its target")
-    if len(values) not in action.values:
-        problem = "needs a value" if not values else "has too many values"
-        advice = "give '' to clear the field" if name == "fill" else ACTIONS_HELP
-        raise UsageError(f"{name} {problem}").advising(advice)
-    if action.check:
-        action.check(values)
-    return Step(target, name, values)
-
-
-async def run_step(stage: Stage, step: Step) -> None:
+async def _take(stage: Stage, step: Step) -> None:
     """Raises DialogOpen if a dialog stops it; `stage.input_sent` tells whether it caused that."""
-    stage.input_sent = False
     tab = stage.browser.active
-    work = ACTIONS[step.action].run(stage, step.target, step.values)
+    work = _ACTIONS[step.action](stage, step.target, step.values)
     try:
         if step.action in ("accept", "dismiss", "open"):
             await work

@@ -1,21 +1,18 @@
 """From a uid or a description to the node that it means now, or the reason why it means none."""
 
-import re
-
 from a11y.identity import locator
-from a11y.identity.locator import Description
 from a11y.identity.uids import NO_UID, Draft, Fold, Shown, Uids
 from a11y.page import Page
 from a11y.render.printer import Printer
 from a11y.tree.node import Node
 from browse.errors import ActionFailed
 from cavebase.advice import Advice, Way
-from cavebase.errors import CaveError, UsageError
+from cavebase.errors import CaveError
+from cavebase.steps import Locator, read_target
 from cavebase.text import quote, shorten
 
-Target = int | Description | Node  # a node is one that an action found for itself
+Target = int | Locator | Node  # a node is one that an action found for itself
 
-_UID = re.compile(r"\[?(\d{1,18})\]?", re.ASCII)
 _MOST_CANDIDATES = 6
 _LONGEST_NAME = 60
 
@@ -24,18 +21,10 @@ class NotThere(ActionFailed):
     """A description matches nothing yet, which waiting may mend."""
 
 
-def read_target(text: str) -> Target:
-    if uid := _UID.fullmatch(text.strip()):
-        return int(uid[1])
-    if not text.strip():
-        raise UsageError("the target is empty; give a uid, a description or `page`")
-    return locator.read(text)
-
-
 def read_uid(text: str) -> int:
-    if not (uid := _UID.fullmatch(text.strip())):
+    if not (text.strip() and isinstance(uid := read_target(text), int)):
         raise unknown_uid(f"{text[:40]!r} is not a uid", "use a number from the last snapshot")
-    return int(uid[1])
+    return uid
 
 
 def locate(page: Page, uids: Uids, target: Target, preferred: frozenset[str] = frozenset()) -> Node:
@@ -49,18 +38,18 @@ def locate(page: Page, uids: Uids, target: Target, preferred: frozenset[str] = f
     nodes = locator.matches(page, target, preferred)
     if len(nodes) > 1:
         raise ActionFailed(
-            f"{target.text} matches {len(nodes)} elements: {candidates(page, uids, nodes)}",
+            f"{target} matches {len(nodes)} elements: {candidates(page, uids, nodes)}",
             'use a uid, or add in "TEXT OF ITS ROW"',
         )
     if not nodes:
-        raise NotThere(f"nothing matches {target.text}", "take a snapshot")
+        raise NotThere(f"nothing matches {target}", "take a snapshot")
     return nodes[0]
 
 
-def no_match(page: Page, uids: Uids, target: Description) -> ActionFailed:
+def no_match(page: Page, uids: Uids, target: Locator) -> ActionFailed:
     alike = locator.look_alikes(page, target, 3)
     advice = f"the closest: {candidates(page, uids, alike)}" if alike else "take a snapshot"
-    return ActionFailed(f"nothing matches {target.text}", f"{advice}")
+    return ActionFailed(f"nothing matches {target}", f"{advice}")
 
 
 def meaning_of(uids: Uids, uid: int) -> Shown | Fold:

@@ -9,6 +9,7 @@ from browse.cdp.connection import Json, Session
 from browse.errors import ActionFailed
 from browse.events import Journal
 from cavebase.advice import ANSWER
+from cavebase.text import shorten
 
 T = TypeVar("T")
 
@@ -26,7 +27,9 @@ class Dialog(NamedTuple):
 class DialogOpen(ActionFailed):
     def __init__(self, dialog: Dialog) -> None:
         super().__init__(
-            f"a {dialog.type} dialog asks {dialog.message[:200]!r}", "answer it with ", ANSWER
+            f"a {dialog.type} dialog asks {shorten(dialog.message, 200)!r}",
+            "answer it with ",
+            ANSWER,
         )
 
 

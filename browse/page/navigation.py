@@ -68,6 +68,15 @@ def _forget_failure(browser: Browser, url: str) -> None:
     browser.journal.put_back({event: n for event, n in events if event.text != f"GET {url}"})
 
 
+def check_loaded(browser: Browser) -> None:
+    """Chrome's own error page is not the page that was asked for."""
+    tab = browser.active
+    if tab and tab.frames.main.unreachable:
+        request = tab.network.document(tab.frames.main.loader)
+        if request is None or request.status < 400:
+            raise load_failure(tab.url, (request and request.failure) or "no answer")
+
+
 def load_failure(url: str, reason: str) -> CaveError:
     host = host_of(url)
     if reason.startswith("ERR_BLOCKED_BY_CLIENT"):

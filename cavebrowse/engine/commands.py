@@ -9,37 +9,37 @@ from cavebrowse.engine.compression import Job
 from cavebrowse.engine.registry import identify
 from cavebrowse.engine.source import Source
 from cavebrowse.engine.streams import STDIN, read_input
-from cavebrowse.operations.model import Call, Reply
+from cavebrowse.operations.engine import Compress, Detect, Retrieve
+from cavebrowse.operations.model import Call
+from cavebrowse.operations.results import Reply
 from cavebrowse.store import open_store
 
 
-def compress(call: Call) -> Reply:
+def compress(call: Call[Compress]) -> Reply:
     args = call.args
-    if args["toon"] and args["type"] not in ("auto", "json", "toon"):
-        raise UsageError(f"--toon does not apply to --type {args['type']}; give one of them")
+    if args.toon and args.type not in ("auto", "json", "toon"):
+        raise UsageError(f"--toon does not apply to --type {args.type}; give one of them")
     gc.disable()  # this process is about to end, and collecting doubles a large payload's time
-    kind = "toon" if args["toon"] else args["type"]
-    job = Job(open_store(call.env, call.cwd), call.env, kind, args["query"], args["budget"])
+    kind = "toon" if args.toon else args.type
+    job = Job(open_store(call.env, call.cwd), call.env, kind, args.query, args.budget)
     result = job.run(_source(call))
-    if args["json"]:
+    if args.json:
         return Reply(json.dumps({"compressed": result.compressed, **result.report()}))
     report = {name: value for name, value in result.report().items() if value is not None}
     return Reply(result.data, json.dumps(report))
 
 
-def detect(call: Call) -> Reply:
+def detect(call: Call[Detect]) -> Reply:
     kind = identify(_source(call))[0]
-    return Reply(json.dumps({"content_type": kind}) if call.args["json"] else kind)
+    return Reply(kind, fields={"content_type": kind})
 
 
-def retrieve(call: Call) -> Reply:
-    query = " ".join([*call.args["words"], call.args["query"]]).strip()
+def retrieve(call: Call[Retrieve]) -> Reply:
+    query = " ".join([*call.args.words, call.args.query]).strip()
     store = open_store(call.env, call.cwd)
-    return Reply(
-        retrieval.retrieve(call.args["handle"], query, lines=call.args["lines"], store=store)
-    )
+    return Reply(retrieval.retrieve(call.args.handle, query, lines=call.args.lines, store=store))
 
 
-def _source(call: Call) -> Source:
-    file = call.args["file"]
+def _source(call: Call[Compress | Detect]) -> Source:
+    file = call.args.file
     return Source(read_input(file if file in (None, STDIN) else call.path(file)), file or "")

@@ -12,24 +12,26 @@ from cavebrowse.engine.compression import Job
 from cavebrowse.engine.formats import code
 from cavebrowse.engine.output import marker
 from cavebrowse.engine.source import Source
-from cavebrowse.operations.model import Call, Reply
+from cavebrowse.operations.engine import Shrink
+from cavebrowse.operations.model import Call
+from cavebrowse.operations.results import Reply
 from cavebrowse.store import open_store
 
 _DEFAULT_LIMIT = 8 * 2**20
 
 
-def shrink(call: Call) -> Reply:
+def shrink(call: Call[Shrink]) -> Reply:
     args = call.args
-    if sum(map(bool, (args["command"], args["file"], args["stdin"]))) > 1:
+    if sum(map(bool, (args.command, args.file, args.stdin))) > 1:
         raise UsageError("there is more than one input; give a command, --file or --stdin")
-    limit = 0 if args["raw"] else _limit(call)
-    job = Job(open_store(call.env, call.cwd), call.env, args["type"], args["query"], args["budget"])
-    if args["command"]:
-        child = Child(args["command"], call.env)
+    limit = 0 if args.raw else _limit(call)
+    job = Job(open_store(call.env, call.cwd), call.env, args.type, args.query, args.budget)
+    if args.command:
+        child = Child(args.command, call.env)
         data = _collect(child.output(), limit)
         status = child.wait()
     else:
-        path = call.path(args["file"]) if args["file"] else streams.STDIN if args["stdin"] else None
+        path = call.path(args.file) if args.file else streams.STDIN if args.stdin else None
         with streams.opened(path) as stream:
             data, status = _collect(iter(partial(streams.read_some, stream), b""), limit), 0
     if data is None:

@@ -2,7 +2,7 @@
 
 A request is [version, kind, working directory, environment, *words]. The service sends ACCEPTED
 as soon as it has read one, so a client that got nothing knows that a retry repeats no action.
-The answer is [exit status, stdout, stderr].
+The answer is [exit status, stdout, stderr]; to a REQUEST, stdout is the result or refusal as JSON.
 """
 
 ACCEPTED = b"+"
@@ -10,7 +10,8 @@ OUTDATED = b"!"  # an idle service of an older version is leaving; start a new o
 MAX_REQUEST_BYTES = 96 * 2**20
 
 ARGV = b"argv"  # the words are a command line
-CALL = b"call"  # the words are an operation's name, its arguments as JSON, and the front door
+REQUEST = b"request"  # the word is JSON: an operation's name, its request, and the front end
+CALL = b"call"  # as version 0.1 sends those three, to be answered as a command line would be
 HOLD = b"hold"  # the word is a session, which ends when this connection does
 
 _FORWARDED = (

@@ -2,20 +2,11 @@
 
 from cavebase.errors import UsageError
 from cavebrowse.operations import agents, browser, engine, proxy, servers, setup, tools
-from cavebrowse.operations.model import Operation
+from cavebrowse.operations.model import Operation, declared_in
 
 OPERATIONS: dict[str, Operation] = {
     operation.name: operation
-    for table in (
-        browser.OPERATIONS,
-        servers.OPERATIONS,
-        engine.OPERATIONS,
-        tools.OPERATIONS,
-        proxy.OPERATIONS,
-        agents.OPERATIONS,
-        setup.OPERATIONS,
-    )
-    for operation in table
+    for operation in declared_in(browser, servers, engine, tools, proxy, agents, setup)
 }
 
 

@@ -5,8 +5,9 @@ from typing import Any
 from cavebase.errors import UsageError
 from cavebrowse.operations import OPERATIONS
 from cavebrowse.operations.help import command_help, overview
-from cavebrowse.operations.model import Operation, Param, Reply
-from cavebrowse.operations.validate import suggestion, validate
+from cavebrowse.operations.model import Operation, Param, Request
+from cavebrowse.operations.results import Reply
+from cavebrowse.operations.validate import request_of, suggestion
 from cavebrowse.version import __version__
 
 _HELP = ("-h", "--help")
@@ -14,8 +15,8 @@ _HELP = ("-h", "--help")
 COMMAND = "command"
 
 
-def parse(argv: list[str]) -> tuple[Operation, dict[str, Any]] | Reply:
-    """Return the operation and its arguments, or the reply to --help or --version."""
+def parse(argv: list[str]) -> Request[Any] | Reply:
+    """Return the request, or the reply to --help or --version."""
     if not argv or argv in (["help"], ["-h"], ["--help"]):
         return Reply(overview())
     if argv == ["--version"]:
@@ -32,7 +33,7 @@ def parse(argv: list[str]) -> tuple[Operation, dict[str, Any]] | Reply:
     given = _read(operation, words)
     if given is None:
         return Reply(command_help(operation))
-    return operation, validate(operation, given)
+    return request_of(operation, given)
 
 
 def unknown_flag(operation: Operation, flag: str) -> UsageError:
@@ -77,6 +78,8 @@ def _read(operation: Operation, words: list[str]) -> dict[str, Any] | None:
     flags = _flags(operation)
     names = {param.name for param in operation.params}
     positionals = [param for param in operation.params if param.positional]
+    # `act 7 fill -h` must not pass for a step that was taken.
+    takes_text = any(p.required and (p.many or p.kind == "steps") for p in positionals)
     given: dict[str, Any] = {}
     groups: list[list[str]] = [[]]
     rest = iter(words)
@@ -84,7 +87,7 @@ def _read(operation: Operation, words: list[str]) -> dict[str, Any] | None:
         name, equals, attached = word.partition("=")
         if word == "--":
             groups[-1].extend(rest)
-        elif word in _HELP:
+        elif word in _HELP and not (takes_text and groups[0]):
             return None
         elif word == "--then" and "steps" in names:
             groups.append([])

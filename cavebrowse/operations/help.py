@@ -1,8 +1,8 @@
 """Help texts, derived from the table of operations."""
 
 from cavebrowse.operations import OPERATIONS
-from cavebrowse.operations.browser import LAUNCH, POLICY
 from cavebrowse.operations.model import Operation, Param
+from cavebrowse.operations.options import LAUNCH, POLICY
 
 _INTRODUCTION = """\
 cavebrowse: a browser for AI agents, in few tokens and calls

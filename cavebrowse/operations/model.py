@@ -1,13 +1,37 @@
-"""What an operation is. Every front door is derived from these records."""
+"""What an operation is. Every front end is derived from these declarations."""
 
+import inspect
 from collections.abc import Callable, Mapping
+from functools import cache
 from importlib import import_module
-from typing import Any, Literal, NamedTuple
+from types import ModuleType
+from typing import (
+    TYPE_CHECKING,
+    Annotated,
+    Any,
+    ClassVar,
+    Generic,
+    Literal,
+    NamedTuple,
+    TypeVar,
+    get_args,
+    get_origin,
+)
 
+from msgspec import Struct, structs
+
+from cavebase.advice import Frontend
 from cavebrowse import paths
 
 Kind = Literal["text", "int", "flag", "path", "steps"]
-Door = Literal["cli", "python", "mcp", "http"]
+R = TypeVar("R", covariant=True)
+Declared = TypeVar("Declared", bound="type[Request[Any]]")
+if TYPE_CHECKING:
+    import typing_extensions
+
+    A = typing_extensions.TypeVar("A", covariant=True, default="Request[Any]")
+else:
+    A = TypeVar("A", covariant=True)
 
 
 class Param(NamedTuple):
@@ -29,11 +53,29 @@ class Param(NamedTuple):
         return "--" + self.name.replace("_", "-")
 
 
+def arg(help: str, kind: Kind = "text", **how: Any) -> Param:
+    """Annotates a request's field. Its name, type and default give the rest of its `Param`."""
+    return Param("", kind, help, **how)
+
+
+def word(help: str, metavar: str = "", kind: Kind = "text", **how: Any) -> Param:
+    return arg(help, kind, positional=True, metavar=metavar, **how)
+
+
+class Request(Struct, Generic[R]):
+    """One operation's arguments. `R` is the type of its result."""
+
+    operation: ClassVar["Operation"]
+
+    def change(self) -> str:
+        """What a read-only policy refuses this as, or "" if it only reads."""
+        return "" if self.operation.read_only else self.operation.name
+
+
 class Operation(NamedTuple):
     name: str  # one word, or two for a subcommand
-    summary: str
-    params: tuple[Param, ...]
-    handler: str  # "module:function", so that reading the table imports no handler
+    request: type[Request[Any]]
+    handler: str  # "module:function" in this package, so that the table imports no handler
     group: str
     read_only: bool = False
     # service: `async def handler(service, call)`, run by the service.
@@ -42,16 +84,65 @@ class Operation(NamedTuple):
     runs: Literal["service", "local", "terminal"] = "local"
     # A local handler that the CLI uses when no service is running, to save starting one.
     without_service: str = ""
-    details: str = ""  # further paragraphs for `--help` and the reference
+
+    @property
+    def params(self) -> tuple[Param, ...]:
+        return tuple(param for base in self.request.__mro__ for param in own_params(base))
+
+    @property
+    def summary(self) -> str:
+        return (self.request.__doc__ or "").partition("\n")[0]
+
+    @property
+    def details(self) -> str:
+        return inspect.cleandoc(self.request.__doc__ or "").partition("\n\n")[2]
 
 
-class Call(NamedTuple):
-    """One use of an operation. `args` has every parameter, validated, with defaults filled in."""
+def operation(name: str, handler: str, group: str, **how: Any) -> Callable[[Declared], Declared]:
+    """Declares a request as an operation. Its docstring is the operation's help."""
 
-    args: dict[str, Any]
+    def declare(request: Declared) -> Declared:
+        request.operation = Operation(name, request, handler, group, **how)
+        return request
+
+    return declare
+
+
+def declared_in(*modules: ModuleType) -> list[Operation]:
+    classes = (each for module in modules for each in vars(module).values())
+    return [vars(c)["operation"] for c in classes if isinstance(c, type) and "operation" in vars(c)]
+
+
+@cache
+def own_params(request: Any) -> tuple[Param, ...]:
+    hints = {
+        n: h for n, h in inspect.get_annotations(request).items() if hasattr(h, "__metadata__")
+    }
+    fields = {field.name: field for field in structs.fields(request)} if hints else {}
+    params = []
+    for name, hint in hints.items():
+        declared, param = get_args(hint)
+        types, default = (declared, *get_args(declared)), fields[name].default
+        kind = "flag" if bool in types else "int" if int in types else param.kind
+        params.append(
+            param._replace(
+                name=name,
+                kind=kind,
+                many=get_origin(declared) is list and kind != "steps",
+                required=fields[name].required,
+                default=default if type(default) in (int, str) else None,
+            )
+        )
+    return tuple(params)
+
+
+class Call(NamedTuple, Generic[A]):
+    """A request, and where it was made."""
+
+    args: A
     cwd: str
     env: Mapping[str, str]
-    door: Door = "cli"
+    frontend: Frontend = "cli"
 
     @property
     def home(self) -> str:
@@ -61,24 +152,12 @@ class Call(NamedTuple):
         return paths.absolute(given, self.env, self.cwd)
 
 
-class Reply(NamedTuple):
-    output: str | bytes = ""  # text gets a final newline on a terminal; bytes are left exact
-    note: str = ""  # for stderr
-    status: int = 0
-
-    def streams(self) -> tuple[int, bytes, bytes]:
-        output = self.output if isinstance(self.output, bytes) else _line(self.output)
-        return self.status, output, _line(self.note)
-
-
 def load(handler: str) -> Callable[..., Any]:
     module, _, name = handler.partition(":")
-    function: Callable[..., Any] = getattr(import_module(module), name)
+    function: Callable[..., Any] = getattr(import_module(f"cavebrowse.{module}"), name)
     return function
 
 
-def _line(text: str) -> bytes:
-    return (text + "\n").encode(errors="replace") if text else b""
-
-
-JSON = Param("json", "flag", "print one JSON object")
+Json = Annotated[bool, arg("print one JSON object")]
+DryRun = Annotated[bool, arg("print the change and make none")]
+Handle = Annotated[str, word("as in ccr_a265268d4c36")]

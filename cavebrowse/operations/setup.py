@@ -1,26 +1,19 @@
 """Operations that prepare a machine."""
 
-from cavebrowse.operations.model import JSON, Operation
+from cavebrowse.operations.model import Json, Request, operation
+from cavebrowse.operations.results import Reply
 
-GROUP = "Set up"
 
-OPERATIONS = (
-    Operation(
-        "install",
-        "install a browser, unless one is found",
-        (),
-        "cavebrowse.machine:install",
-        GROUP,
-        runs="terminal",
-        details="Uses the system's package on Debian and Playwright's download elsewhere.",
-    ),
-    Operation(
-        "doctor",
-        "check the browser, the service and the store, and say how to mend them",
-        (JSON,),
-        "cavebrowse.machine:doctor",
-        GROUP,
-        read_only=True,
-        runs="terminal",
-    ),
-)
+@operation("install", "machine:install", "Set up", runs="terminal")
+class Install(Request[Reply]):
+    """install a browser, unless one is found
+
+    Uses the system's package on Debian and Playwright's download elsewhere.
+    """
+
+
+@operation("doctor", "machine:doctor", "Set up", read_only=True, runs="terminal")
+class Doctor(Request[Reply]):
+    """check the browser, the service and the store, and say how to mend them"""
+
+    json: Json = False

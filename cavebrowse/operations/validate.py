@@ -1,19 +1,27 @@
-"""Checks arguments against an operation's parameters, alike for every front door."""
+"""Checks arguments against an operation's parameters, alike for every front end."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from cavebase.errors import UsageError
-from cavebrowse.operations.model import Operation, Param
+from cavebase.steps import read_steps
+from cavebrowse.operations.model import Operation, Param, Request
 
 
-def validate(operation: Operation, given: Mapping[str, Any]) -> dict[str, Any]:
-    known = [param.name for param in operation.params]
+def request_of(operation: Operation, given: Mapping[str, Any]) -> Request[Any]:
+    args = validate(operation.name, operation.params, given)
+    steps = {p.name: read_steps(args[p.name]) for p in operation.params if p.kind == "steps"}
+    return operation.request(**args | steps)
+
+
+def validate(caller: str, params: Sequence[Param], given: Mapping[str, Any]) -> dict[str, Any]:
+    """Every parameter, with defaults filled in. `caller` names the operation or tool in errors."""
+    known = [param.name for param in params]
     for name in given:
         if name not in known:
             hint = suggestion(name, known) or f"it takes {', '.join(known)}"
-            raise UsageError(f"{operation.name} has no argument {name!r}; {hint}")
-    return {p.name: _argument(operation, p, given.get(p.name)) for p in operation.params}
+            raise UsageError(f"{caller} has no argument {name!r}; {hint}")
+    return {p.name: _argument(caller, p, given.get(p.name)) for p in params}
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
@@ -23,13 +31,11 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     return f"did you mean {close[0]}?" if close else ""
 
 
-def _argument(operation: Operation, param: Param, value: Any) -> Any:
+def _argument(caller: str, param: Param, value: Any) -> Any:
     if value is None or value == []:
         if param.required:
             what = (param.metavar or param.name.upper()) if param.positional else param.flag
-            raise UsageError(
-                f"{operation.name} needs {what}; see `cavebrowse {operation.name} --help`"
-            )
+            raise UsageError(f"{caller} needs {what}; see `cavebrowse {caller} --help`")
         return [] if param.many else False if param.kind == "flag" else param.default
     if param.kind == "steps":
         return [[_text(param, word) for word in _list(param, s)] for s in _list(param, value)]

@@ -17,7 +17,9 @@ from cavebase.errors import CaveError, UsageError
 from cavebrowse.frontends.http.guard import is_loopback
 from cavebrowse.llm.rewrite import Options
 from cavebrowse.llm.shortener import Shortener
-from cavebrowse.operations.model import Call, Reply
+from cavebrowse.operations.model import Call
+from cavebrowse.operations.proxy import RunProxy
+from cavebrowse.operations.results import Reply
 from cavebrowse.proxy.app import MOST_HEADER_BYTES, Proxy
 from cavebrowse.proxy.routes import Routes
 
@@ -28,11 +30,11 @@ _STOP_SECONDS = 2
 _IDLE_SECONDS = 120  # longer than clients keep a connection, so none is closed as it is reused
 
 
-def proxy(call: Call) -> Reply:
-    options = Options.of(call.env, call.args["mode"])
-    routes = Routes(call.args["upstream"])
+def proxy(call: Call[RunProxy]) -> Reply:
+    options = Options.of(call.env, call.args.mode)
+    routes = Routes(call.args.upstream)
     app = Proxy(Shortener.of(call.env, call.cwd), routes, options, most_bytes(call.env))
-    address = call.args["listen"] or call.env.get("CAVEMAN_LISTEN") or _ADDRESS
+    address = call.args.listen or call.env.get("CAVEMAN_LISTEN") or _ADDRESS
     mode = "record" if options.record else "compress"
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.default_int_handler)

@@ -1,52 +1,67 @@
-"""Turns a request into a reply. Every failure becomes one line here."""
+"""The spine: a request passes the policy and its handler, and its outcome is redacted."""
 
 import json
 import sys
 import traceback
-from typing import cast
+from typing import Any, cast
 
+import msgspec
+
+from cavebase.advice import Frontend
 from cavebase.errors import CaveError, InternalError, UsageError
 from cavebrowse import operations
+from cavebrowse.frontends.cli.rendering import streams
 from cavebrowse.ipc import wire
+from cavebrowse.ipc.exchange import Answer
+from cavebrowse.operations import results
 from cavebrowse.operations.argv import parse
-from cavebrowse.operations.model import Call, Door, Reply, load
-from cavebrowse.operations.validate import validate
-from cavebrowse.service.enforcement import enforce
+from cavebrowse.operations.model import Call, Request, load
+from cavebrowse.operations.results import Refusal, Reply, Result, View
+from cavebrowse.operations.validate import request_of
+from cavebrowse.service import keeping
+from cavebrowse.service.permits import check_call
 from cavebrowse.service.sessions import Service
 
 
 async def answer(
     service: Service, kind: bytes, cwd: bytes, env: bytes, words: list[bytes]
-) -> Reply:
+) -> Answer:
+    call = None
     try:
-        return await _run(service, kind, cwd, env, [wire.decode(word) for word in words])
+        request, frontend = _read(kind, list(map(wire.decode, words)))
+        if isinstance(request, Reply):
+            return streams(None, request)
+        call = Call(request, wire.decode(cwd), wire.unpack_environment(env), frontend)
+        outcome = await serve(service, call)
     except CaveError as error:
-        return failure(error)
+        outcome = Refusal.of(error)
     except Exception as error:  # noqa: BLE001 - a bug in one call must not end the others
         # The frames alone are logged: a message may quote what was typed into a page.
         print(type(error).__name__, *traceback.format_tb(error.__traceback__), file=sys.stderr)
-        return failure(InternalError(error))
+        outcome = Refusal.of(InternalError(error))
+    if call:
+        outcome = service.secrets_of(call).hide_in(outcome)
+    is_typed = kind == wire.REQUEST
+    sent = (0, results.encode(outcome), b"") if is_typed else streams(call and call.args, outcome)
+    if call and isinstance(outcome, View):
+        shown = outcome.text if is_typed else sent[1].decode().removesuffix("\n")
+        keeping.record_later(call, outcome.recovery_handle, shown)
+    return sent
 
 
-def failure(error: CaveError, output: str = "") -> Reply:
-    known = error if isinstance(error, CaveError) else CaveError(error.code, error.message)
-    status = 2 if known.code == "cave_invalid_arguments" else known.status
-    return Reply(output, str(known), status)
-
-
-async def _run(service: Service, kind: bytes, cwd: bytes, env: bytes, words: list[str]) -> Reply:
-    door: Door = "cli"
-    if kind == wire.ARGV:
-        parsed = parse(words)
-        if isinstance(parsed, Reply):
-            return parsed
-        operation, args = parsed
-    else:
-        operation = operations.named(words[0])
-        args, door = validate(operation, json.loads(words[1])), cast(Door, words[2])
+async def serve(service: Service, call: Call) -> Result | Refusal:
+    operation = call.args.operation
     if operation.runs != "service":
         raise UsageError(f"{operation.name} does not run in the service; call it directly")
-    call = Call(args, wire.decode(cwd), wire.unpack_environment(env), door)
-    enforce(service, operation, call)
-    reply: Reply = await load(operation.handler)(service, call)
-    return reply
+    check_call(service, call)
+    result: Result = await load(operation.handler)(service, call)
+    return result
+
+
+def _read(kind: bytes, words: list[str]) -> tuple[Request[Any] | Reply, Frontend]:
+    if kind == wire.ARGV:
+        return parse(words), "cli"
+    if kind == wire.REQUEST:
+        name, fields, frontend = json.loads(words[0])
+        return msgspec.convert(fields, operations.named(name).request), frontend
+    return request_of(operations.named(words[0]), json.loads(words[1])), cast(Frontend, words[2])

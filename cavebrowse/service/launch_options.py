@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from browse.options import Options
 from cavebase.errors import CaveError, UsageError
 from cavebrowse.operations.model import Call
+from cavebrowse.operations.options import Launching
 from policies.domains import Domains
 from policies.policy import Policy
 
@@ -19,20 +20,20 @@ def is_set(value: str | None) -> bool:
     return (value or "").lower() in ("1", "true", "yes", "on")
 
 
-def requested(call: Call) -> dict[str, Any]:
+def requested(call: Call[Launching[Any]]) -> dict[str, Any]:
     """Only the options that this call names."""
     args, env = call.args, call.env
-    cdp = args.get("cdp") or env.get("CAVEMAN_BROWSE_CDP")
-    profile = args.get("profile") or env.get("CAVEMAN_BROWSE_USER_DATA_DIR")
+    cdp = args.cdp or env.get("CAVEMAN_BROWSE_CDP")
+    profile = args.profile or env.get("CAVEMAN_BROWSE_USER_DATA_DIR")
     options = {
         "cdp": cdp and _endpoint(cdp),
-        "headed": args.get("headed") or is_set(env.get("CAVEMAN_BROWSE_HEADFUL")),
+        "headed": args.headed or is_set(env.get("CAVEMAN_BROWSE_HEADFUL")),
         "profile": profile and call.path(profile),
-        "viewport": args.get("viewport") and _viewport(args["viewport"]),
-        "header": tuple(map(_header, args.get("header") or ())),
-        "proxy": args.get("proxy") and _proxy(args["proxy"]),
-        "auth": args.get("auth") and _login(args["auth"]),
-        "insecure": args.get("insecure"),
+        "viewport": args.viewport and _viewport(args.viewport),
+        "header": tuple(map(_header, args.header or ())),
+        "proxy": args.proxy and _proxy(args.proxy),
+        "auth": args.auth and _login(args.auth),
+        "insecure": args.insecure,
     }
     named = {name: value for name, value in options.items() if value}
     if cdp and (clash := [name for name in _OWN_BROWSER_ONLY if name in named]):

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from browse.actions.runner import ACTIONS
 from cavebase.errors import UsageError
+from cavebase.steps import ACTIONS
 from cavebrowse import paths
 from cavebrowse.operations.model import Call
 from policies.policy import KEYS, Policy, read_policy
@@ -14,16 +14,16 @@ from policies.policy import KEYS, Policy, read_policy
 FILE_NAME = "policy.toml"
 _LARGEST_FILE = 2**18
 _DENIABLE = (*ACTIONS, "eval", "state")
-_REMOTE_DOORS = ("mcp", "http")
+_REMOTE = ("mcp", "http")
 
 
-def for_door(call: Call) -> Policy:
+def for_frontend(call: Call) -> Policy:
     """As `requested`, but a caller that has no files of its own here always gets a root."""
-    return requested(call, rooted=call.door in _REMOTE_DOORS)
+    return requested(call, rooted=call.frontend in _REMOTE)
 
 
 def requested(call: Call, *, rooted: bool = False) -> Policy:
-    flags = {key: call.args[key] for key in KEYS if call.args.get(key)}
+    flags = {key: value for key in KEYS if (value := getattr(call.args, key, None))}
     policy = _rules(call, flags, call.cwd)
     for path in user_files(call):
         policy = policy.tightened(_from_file(call, path, os.path.dirname(path)))
@@ -38,7 +38,7 @@ def requested(call: Call, *, rooted: bool = False) -> Policy:
 def user_files(call: Call) -> Iterator[str]:
     if os.path.lexists(own := os.path.join(call.home, FILE_NAME)):
         yield own
-    if (named := call.args.get("policy")) is not None:
+    if (named := getattr(call.args, "policy", None)) is not None:
         yield call.path(named)
 
 

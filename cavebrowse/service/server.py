@@ -95,7 +95,7 @@ class Server:
             await asyncio.wait([work])
             if not work.cancelled():
                 self._leave_if_done(others=self._calls - 1)
-                status, stdout, stderr = work.result().streams()
+                status, stdout, stderr = work.result()
                 writer.write(wire.pack([b"%d" % status, stdout, stderr]))
                 await asyncio.wait_for(writer.drain(), _READ_SECONDS)
         finally:

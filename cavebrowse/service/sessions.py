@@ -10,8 +10,10 @@ from typing import Any
 from browse.errors import Unavailable
 from browse.options import Options
 from browse.page import navigation
+from browse.redaction import Secrets
 from cavebase.advice import LONGER, OPEN
 from cavebase.errors import CaveError, UsageError
+from cavebrowse.operations.browser import InSession
 from cavebrowse.operations.model import Call
 from cavebrowse.service import launch_options, policy_sources
 from cavebrowse.service.record import Record, recorded_names
@@ -22,19 +24,18 @@ DEFAULT_SESSION = "default"
 CALL_SECONDS = 26.0  # with the rescue of a stuck page, a call ends within 30
 MOST_SESSIONS = 32
 _QUEUE_SECONDS = 60.0
+SessionCall = Call[InSession[Any]]
 _NAME = re.compile(r"\w[\w.-]{0,63}", re.ASCII)
 
 
 class Overdue(CaveError):
     def __init__(self, seconds: float, rescue: str) -> None:
-        done = f", and {rescue}" if rescue else ""
-        super().__init__(
-            "cave_browser_timeout", f"the page did not answer within {seconds:g} s{done}", *LONGER
-        )
+        self.what = f"did not answer within {seconds:g} s" + (f", and {rescue}" if rescue else "")
+        super().__init__("cave_browser_timeout", f"the page {self.what}", *LONGER)
 
 
 def session_name(call: Call) -> str:
-    name: str = call.args.get("session") or DEFAULT_SESSION
+    name: str = getattr(call.args, "session", None) or DEFAULT_SESSION
     if not _NAME.fullmatch(name):
         raise UsageError(f"{name[:70]!r} cannot name a session; use up to 64 letters and digits")
     return name
@@ -60,9 +61,16 @@ class Service:
         session = self.sessions.get(name)
         return session.policy if session else Record(self.home, name).policy()
 
+    def secrets_of(self, call: Call) -> Secrets:
+        """Of the call's session, or of every session for a call that is about them all."""
+        name = getattr(call.args, "session", "*") or DEFAULT_SESSION
+        if name != "*":
+            return self.sessions[name].secrets if name in self.sessions else Secrets()
+        return Secrets(each for session in self.sessions.values() for each in session.secrets)
+
     @asynccontextmanager
     async def using(
-        self, call: Call, *, opens_page: bool = False, seconds: float = CALL_SECONDS
+        self, call: SessionCall, *, opens_page: bool = False, seconds: float = CALL_SECONDS
     ) -> AsyncIterator[Session]:
         """Wait for the session's turn. Only a call that `opens_page` may start a browser."""
         session = await self._turn(call)
@@ -83,7 +91,7 @@ class Service:
                 del self.sessions[session.name]
                 session.closed = self._has_closed = True
 
-    async def _turn(self, call: Call) -> Session:
+    async def _turn(self, call: SessionCall) -> Session:
         name, named = session_name(call), launch_options.requested(call)
         policy = policy_sources.requested(call)
         while True:
@@ -122,11 +130,11 @@ class Service:
         if session.started:
             return
         if not opens_page and (lost or not session.options.cdp):
-            raise _no_page(session, lost)
+            raise self._no_page(session, lost)
         await session.start(call.env)
         if session.closed:
             await session.stop()
-            raise _no_page(session, lost=True)
+            raise self._no_page(session, lost=True)
         if lost:
             session.browser.journal.add("note", "the browser had gone, and this is a new one")
 
@@ -172,8 +180,11 @@ class Service:
                 await self.close(name)
             self._held.discard(name)
 
-
-def _no_page(session: Session, lost: bool) -> CaveError:
-    what = "the browser has gone, and its uids with it" if lost else "no page is open"
-    where = "" if session.name == DEFAULT_SESSION else f" in session {session.name!r}"
-    return CaveError("cave_browser_unavailable", f"{what}{where}", "open one with ", OPEN)
+    def _no_page(self, session: Session, lost: bool) -> CaveError:
+        what = "the browser has gone, and its uids with it" if lost else "no page is open"
+        where = (
+            ""
+            if session.name in (DEFAULT_SESSION, *self._held)
+            else f" in session {session.name!r}"
+        )
+        return CaveError("cave_browser_unavailable", f"{what}{where}", "open one with ", OPEN)

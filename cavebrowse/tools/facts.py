@@ -9,57 +9,58 @@ from cavebrowse.engine.streams import STDIN, opened, read_at_most
 from cavebrowse.memory import Fact, Hit, Memory
 from cavebrowse.memory.limits import DEFAULT_BUDGET, DEFAULT_LIMIT, MAX_FACT_BYTES
 from cavebrowse.memory.memory import TooLarge
-from cavebrowse.operations.model import Call, Reply
+from cavebrowse.operations.model import Call
+from cavebrowse.operations.results import Reply
+from cavebrowse.operations.tools import Forget, History, Recall, RecoverFact, Remember, Supersede
 from cavebrowse.store import open_store
 from cavebrowse.tokens import BASIS
-from cavebrowse.tools.printing import as_json
 
 
-def remember(call: Call) -> Reply:
+def remember(call: Call[Remember]) -> Reply:
     with _memory(call) as memory:
-        return _saved(call, memory.remember(_fact(call)))
+        return _saved(memory.remember(_fact(call)))
 
 
-def supersede(call: Call) -> Reply:
+def supersede(call: Call[Supersede]) -> Reply:
     with _memory(call) as memory:
-        return _saved(call, memory.supersede(call.args["id"], _fact(call)))
+        return _saved(memory.supersede(call.args.id, _fact(call)))
 
 
-def recall(call: Call) -> Reply:
-    budget = call.args["budget"]
+def recall(call: Call[Recall]) -> Reply:
+    budget = call.args.budget
     with _memory(call) as memory:
         found = memory.recall(
-            " ".join(call.args["query"]),
-            limit=call.args["limit"] or DEFAULT_LIMIT,
+            " ".join(call.args.query),
+            limit=call.args.limit or DEFAULT_LIMIT,
             token_budget=DEFAULT_BUDGET if budget is None else budget,
         )
-    if call.args["json"]:
-        return Reply(as_json(asdict(found)))
     lines = list(map(_hit, found.hits))
     if found.omitted:
         lines.append(marker(f"{counted(found.omitted, 'more fact')}; raise --limit or --budget"))
-    return Reply("\n".join(lines), note="" if lines else "no fact matches")
+    return Reply(
+        "\n".join(lines), "" if lines or call.args.json else "no fact matches", fields=asdict(found)
+    )
 
 
-def history(call: Call) -> Reply:
+def history(call: Call[History]) -> Reply:
     with _memory(call) as memory:
-        versions = memory.history(call.args["id"])
-    if call.args["json"]:
-        return Reply(as_json({"history": list(map(asdict, versions))}))
-    return Reply("\n".join(map(_version, versions)))
+        versions = memory.history(call.args.id)
+    return Reply(
+        "\n".join(map(_version, versions)), fields={"history": list(map(asdict, versions))}
+    )
 
 
-def forget(call: Call) -> Reply:
-    identity = call.args["id"].strip()
+def forget(call: Call[Forget]) -> Reply:
+    identity = call.args.id.strip()
     with _memory(call) as memory:
         erased = memory.forget(identity)
     note = "" if erased else "Caveman's own table still has the text; forget it there too"
     result = {"id": identity, "forgotten": True, "erased": erased}
-    return Reply(as_json(result) if call.args["json"] else f"forgot {inert(identity)}", note)
+    return Reply(f"forgot {inert(identity)}", note, fields=result)
 
 
-def recover(call: Call) -> Reply:
-    return Reply(open_store(call.env, call.cwd).get(call.args["handle"]).payload)
+def recover(call: Call[RecoverFact]) -> Reply:
+    return Reply(open_store(call.env, call.cwd).get(call.args.handle).payload)
 
 
 def _memory(call: Call) -> Memory:
@@ -67,9 +68,9 @@ def _memory(call: Call) -> Memory:
     return Memory(call.home, env={**call.env, "CAVEMAN_CCR_DB": call.path(named) if named else ""})
 
 
-def _fact(call: Call) -> str:
-    if call.args["text"] != [STDIN] or call.door != "cli":
-        return " ".join(call.args["text"])
+def _fact(call: Call[Remember | Supersede]) -> str:
+    if call.args.text != [STDIN] or call.frontend != "cli":
+        return " ".join(call.args.text)
     with opened(STDIN) as stream:
         data = read_at_most(stream, MAX_FACT_BYTES + 1)
     if len(data) > MAX_FACT_BYTES:
@@ -79,11 +80,11 @@ def _fact(call: Call) -> str:
     return text
 
 
-def _saved(call: Call, fact: Fact) -> Reply:
+def _saved(fact: Fact) -> Reply:
     result = {"id": fact.id, "created_at": fact.created_at, "basis": BASIS}
     if fact.supersedes:
         result["supersedes"] = fact.supersedes
-    return Reply(as_json(result) if call.args["json"] else inert(fact.id))
+    return Reply(inert(fact.id), fields=result)
 
 
 def _hit(hit: Hit) -> str:

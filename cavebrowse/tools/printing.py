@@ -1,14 +1,9 @@
 """How these commands lay out what they print."""
 
-import json
 from collections.abc import Mapping
 from typing import Any
 
 from cavebrowse.engine.output import inert
-
-
-def as_json(value: object) -> str:
-    return inert(json.dumps(value, ensure_ascii=False, separators=(",", ":")))
 
 
 def savings_table(heading: str, rows: list[tuple[str, Mapping[str, Any]]]) -> str:

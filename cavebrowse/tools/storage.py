@@ -2,11 +2,13 @@
 
 from cavebrowse.engine.output import counted
 from cavebrowse.llm import journal, ledger
-from cavebrowse.operations.model import Call, Reply
+from cavebrowse.operations.model import Call
+from cavebrowse.operations.results import Reply
+from cavebrowse.operations.tools import Gc
 from cavebrowse.store import open_store
 from cavebrowse.store.gc import collect, seconds_of
 from cavebrowse.store.stats import stats as read_stats
-from cavebrowse.tools.printing import as_json, savings_table
+from cavebrowse.tools.printing import savings_table
 
 _NAMES = {"a11y": "a11y (browser snapshots)"}
 
@@ -15,8 +17,6 @@ def stats(call: Call) -> Reply:
     report = read_stats(open_store(call.env, call.cwd))
     if requests := journal.Journal(ledger.path_of(call.env, call.cwd)).of_all_runs():
         report["proxy"] = requests
-    if call.args["json"]:
-        return Reply(as_json(report))
     rows = [(_NAMES.get(name, name), row) for name, row in report["by_content_type"].items()]
     usage = f"The store holds {_size(report['storage_bytes'])}"
     usage += f" of at most {_size(report['max_storage_bytes'])}."
@@ -24,18 +24,19 @@ def stats(call: Call) -> Reply:
         usage += " It is full; run `cavebrowse gc --older-than 7d`."
     if requests:
         usage += f"\nProxy and middleware: {journal.describe(requests)}\n{journal.billed(requests)}"
-    return Reply(savings_table("type", [*rows, ("total", report["totals"])]) + "\n" + usage)
+    return Reply(
+        savings_table("type", [*rows, ("total", report["totals"])]) + "\n" + usage, fields=report
+    )
 
 
-def gc(call: Call) -> Reply:
-    age = seconds_of(call.args["older_than"])
+def gc(call: Call[Gc]) -> Reply:
+    age = seconds_of(call.args.older_than)
     report = collect(open_store(call.env, call.cwd), age)
     ledger.open_ledger(ledger.path_of(call.env, call.cwd)).collect(age)
-    if call.args["json"]:
-        return Reply(as_json(report))
     return Reply(
         f"removed {counted(report['removed'], 'original')} ({_size(report['freed_bytes'])}); "
-        f"{_size(report['storage_bytes'])} left"
+        f"{_size(report['storage_bytes'])} left",
+        fields=report,
     )
 
 

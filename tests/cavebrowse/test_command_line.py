@@ -1,3 +1,5 @@
+from cavebase.steps import Step
+from msgspec.structs import asdict
 import subprocess
 import sys
 from pathlib import Path
@@ -46,18 +48,18 @@ def test_every_operation_has_a_handler_and_help(name):
 @pytest.mark.parametrize(
     ("argv", "expected"),
     [
-        ("act 1 fill -5 --then 2 click", {"steps": [["1", "fill", "-5"], ["2", "click"]]}),
-        ("act --json 1 fill -- --then", {"steps": [["1", "fill", "--then"]], "json": True}),
+        ("act 1 fill -5 --then 2 click", {"steps": [Step(1, "fill", ["-5"]), Step(2, "click")]}),
+        ("act --json 1 fill -- --then", {"steps": [Step(1, "fill", ["--then"])], "json": True}),
         ("--session a snapshot --query --check", {"session": "a", "query": "--check"}),
         ("snapshot --budget=99 a b", {"budget": 99, "words": ["a", "b"]}),
     ],
 )
 def test_reading_a_command_line(argv, expected):
-    assert parse(argv.split())[1].items() >= expected.items()
+    assert asdict(parse(argv.split())).items() >= expected.items()
 
 
 @pytest.mark.parametrize(
-    "argv", ["act 1 click -x", "close now", "snapshot --query", "snapshot --full=1", "eval", "mem"]
+    "argv", ["act 1 click -x", "close now", "snapshot --query", "snapshot --full=1", "eval", "mem", "act 1 fill -h", "mem remember use -h"]
 )
 def test_nothing_is_ignored(argv):
     with pytest.raises(UsageError):

@@ -34,7 +34,8 @@ def permitted(rules):
     found = set()
     for check, cases in (
         (rules.domains.check, HOSTS),
-        (rules.check_action, (*ACTIONS, "act")),
+        (rules.check_action, ACTIONS),
+        (rules.check_change, ["act"]),
         (rules.check_file, FILES),
     ):
         for case in cases:

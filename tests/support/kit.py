@@ -24,8 +24,8 @@ class Kit:
         }
 
     def reply(self, *args, **env):
-        operation, given = parse([str(word) for word in args])
-        return load(operation.handler)(Call(given, str(self.cwd), self.env | env))
+        request = parse([str(word) for word in args])
+        return load(request.operation.handler)(Call(request, str(self.cwd), self.env | env))
 
     def __call__(self, *args, **env):
         reply = self.reply(*args, **env)

@@ -13,8 +13,9 @@ from cavebrowse.agents.convert.pricing import PROVIDERS
 from cavebrowse.agents.hooks.reading import small_file
 from cavebrowse.agents.hosts import files
 from cavebrowse.agents.hosts.places import skills_directory
-from cavebrowse.operations.agents import SKILL_HOSTS
-from cavebrowse.operations.model import Call, Reply
+from cavebrowse.operations.agents import SKILL_HOSTS, Convert
+from cavebrowse.operations.model import Call
+from cavebrowse.operations.results import Reply
 
 if TYPE_CHECKING:
     from cavebrowse.agents.convert.pages import Layout
@@ -37,16 +38,16 @@ _ANY_STUB = re.compile(
 _SUBSTITUTION = re.compile(r"\$ARGUMENTS|\$\{CLAUDE_\w+\}|(?<!\S)!`|^```!", re.MULTILINE)
 
 
-def convert(call: Call) -> Reply:
+def convert(call: Call[Convert]) -> Reply:
     found = _find(call)
     skill = Path(os.path.realpath(found))
     with files.explained(str(skill)):
-        return _revert(call, skill) if call.args["revert"] else _convert(call, skill, found)
+        return _revert(call, skill) if call.args.revert else _convert(call, skill, found)
 
 
-def _find(call: Call) -> Path:
+def _find(call: Call[Convert]) -> Path:
     """By its path, or by its name where hosts keep skills."""
-    given = call.args["skill"]
+    given = call.args.skill
     path = Path(call.path(given))
     places = [path if path.name == "SKILL.md" else path / "SKILL.md"]
     if not os.path.isfile(places[0]) and os.sep not in given:
@@ -63,13 +64,13 @@ def _find(call: Call) -> Path:
     return found.popitem()[1]
 
 
-def _convert(call: Call, skill: Path, as_found: Path) -> Reply:
+def _convert(call: Call[Convert], skill: Path, as_found: Path) -> Reply:
     if os.path.lexists(skill.with_name(_ORIGINAL)):
         raise _refused(skill, f"already has a {_ORIGINAL}; use --revert first")
     data = _read(skill)
     head, body = _parts(skill, data)
     by_place = (_PROVIDER_OF[part] for part in as_found.parts if part in _PROVIDER_OF)
-    name = call.args["provider"] or next(by_place, "anthropic")
+    name = call.args.provider or next(by_place, "anthropic")
     layout = _laid_out(call, body, name)
     pages = [_page(skill, number) for number in range(len(layout.pages))]
     marks = " ".join(f"A red {mark} is a {_MARK_NAMES[of]}." for of, mark in layout.marks.items())
@@ -82,7 +83,7 @@ def _convert(call: Call, skill: Path, as_found: Path) -> Reply:
         return Reply(f"{skill} stays text: its body takes {costs}")
     if taken := [page for page in pages if os.path.lexists(page)]:
         raise _refused(taken[0], "is in the way; move it")
-    if call.args["dry_run"]:
+    if call.args.dry_run:
         return Reply(f"would convert {skill}: its body takes {costs}")
     beside = dict(zip(pages, map(layout.png, layout.pages), strict=True))
     _write(skill, data, (head + stub).encode(), {skill.with_name(_ORIGINAL): data, **beside})
@@ -111,7 +112,7 @@ def _parts(skill: Path, data: bytes) -> tuple[str, str]:
     return head, body
 
 
-def _laid_out(call: Call, body: str, provider: str) -> "Layout":
+def _laid_out(call: Call[Convert], body: str, provider: str) -> "Layout":
     try:
         from cavebrowse.agents.convert.fonts import Fonts
         from cavebrowse.agents.convert.pages import Layout
@@ -119,7 +120,7 @@ def _laid_out(call: Call, body: str, provider: str) -> "Layout":
         raise CaveError(
             "cave_extra_missing", f"convert needs {error.name}; install 'cavebrowse[images]'"
         ) from None
-    return Layout(body, Fonts([call.path(font) for font in call.args["font"]]), PROVIDERS[provider])
+    return Layout(body, Fonts([call.path(font) for font in call.args.font]), PROVIDERS[provider])
 
 
 def _write(skill: Path, original: bytes, stub: bytes, beside: dict[Path, bytes]) -> None:
@@ -136,11 +137,11 @@ def _write(skill: Path, original: bytes, stub: bytes, beside: dict[Path, bytes])
         raise
 
 
-def _revert(call: Call, skill: Path) -> Reply:
+def _revert(call: Call[Convert], skill: Path) -> Reply:
     saved = skill.with_name(_ORIGINAL)
     if not saved.exists():
         raise CaveError("cave_no_backup", f"{skill} has no {_ORIGINAL}; it is not converted")
-    if call.args["dry_run"]:
+    if call.args.dry_run:
         return Reply(f"would restore {skill} from {saved}")
     original, current = _read(saved), _read(skill)
     head, stub = front_matter.split(current.decode(errors="replace"))

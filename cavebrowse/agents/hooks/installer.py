@@ -12,8 +12,9 @@ from cavebrowse.agents.hosts import files, jsonc
 from cavebrowse.agents.hosts.ledger import Ledger
 from cavebrowse.agents.hosts.places import own_directory, skills_directory
 from cavebrowse.agents.hosts.settings import Settings
-from cavebrowse.operations.agents import HOOK_SETS
-from cavebrowse.operations.model import Call, Reply
+from cavebrowse.operations.agents import HOOK_SETS, Hooks
+from cavebrowse.operations.model import Call
+from cavebrowse.operations.results import Reply
 
 _MODULE = "cavebrowse.kit.hooks"
 _EVENTS = {
@@ -24,15 +25,15 @@ _STATUS_LINE = ("statusLine",)
 _TIMEOUT_SECONDS = 10
 
 
-def install(call: Call) -> Reply:
-    sets = call.args["sets"] or ["terse"]
-    edit = add(call, sets, project=call.args["project"], dry_run=call.args["dry_run"])
+def install(call: Call[Hooks[Reply]]) -> Reply:
+    sets = call.args.sets or ["terse"]
+    edit = add(call, sets, project=call.args.project, dry_run=call.args.dry_run)
     return _report(call, edit, "already has these hooks", _advice(call, sets, edit.after))
 
 
-def uninstall(call: Call) -> Reply:
-    sets = call.args["sets"] or HOOK_SETS
-    edit = remove(call, sets, project=call.args["project"], dry_run=call.args["dry_run"])
+def uninstall(call: Call[Hooks[Reply]]) -> Reply:
+    sets = call.args.sets or HOOK_SETS
+    edit = remove(call, sets, project=call.args.project, dry_run=call.args.dry_run)
     return _report(call, edit, "has none of these hooks", [])
 
 
@@ -146,9 +147,9 @@ def _advice(call: Call, sets: Sequence[str], text: str) -> list[str]:
     return advice
 
 
-def _report(call: Call, edit: files.Edit, unchanged: str, advice: list[str]) -> Reply:
+def _report(call: Call[Hooks[Reply]], edit: files.Edit, unchanged: str, advice: list[str]) -> Reply:
     if not edit.changed:
         return Reply(f"{edit.path} {unchanged}; nothing changed")
-    if call.args["dry_run"]:
+    if call.args.dry_run:
         return Reply(f"{edit.path} would change:\n{edit.diff()}")
     return Reply("\n".join([f"changed {edit.path}; restart Claude Code", *advice]))

@@ -6,15 +6,19 @@ import shutil
 import sys
 from typing import Any
 
+from msgspec import structs
+
 from cavebase.errors import UsageError
 from cavebrowse.agents.hosts import files
 from cavebrowse.agents.hosts.ledger import Ledger
 from cavebrowse.agents.hosts.places import Host, host_named
 from cavebrowse.agents.hosts.settings import Settings
 from cavebrowse.frontends.mcp.setup import Setup
-from cavebrowse.ipc.session import options_of
-from cavebrowse.operations.model import Call, Reply
-from cavebrowse.operations.servers import SERVER
+from cavebrowse.ipc.client import options_of
+from cavebrowse.operations.browser import Policy
+from cavebrowse.operations.model import Call
+from cavebrowse.operations.results import Reply
+from cavebrowse.operations.servers import SERVER, McpInstall, McpUninstall
 
 NAME = "cavebrowse"
 # Hosts start servers with little of the user's environment, and these say where things are.
@@ -23,26 +27,26 @@ _PROGRAM_VARIABLE = "CAVEMAN_BROWSE_CHROME"
 _SECRETS = ("auth", "header")
 
 
-def install(call: Call) -> Reply:
-    host = host_named(call.args["host"], call)
+def install(call: Call[McpInstall]) -> Reply:
+    host = host_named(call.args.host, call)
     _check_flags(call)
-    command = [*launcher(shared=call.args["project"]), "mcp", *_flags(call)]
+    command = [*launcher(shared=call.args.project), "mcp", *_flags(call)]
     program = {"command": command[0], "args": command[1:]}
-    variables = {} if call.args["project"] else _variables(call)
+    variables = {} if call.args.project else _variables(call)
     ledger = _ledger(call, host)
 
     def entered(text: str) -> str:
         _enter(settings := Settings(text, ledger.path), host, program, variables)
         return settings.text
 
-    edit = ledger.install(entered, dry_run=call.args["dry_run"])
+    edit = ledger.install(entered, dry_run=call.args.dry_run)
     if not edit.changed:
         return Reply(f"{edit.path} already has this entry; nothing changed")
     return _report(call, edit, f"restart {host.title}, which will run: {shlex.join(command)}")
 
 
-def uninstall(call: Call) -> Reply:
-    host = host_named(call.args["host"], call)
+def uninstall(call: Call[McpUninstall]) -> Reply:
+    host = host_named(call.args.host, call)
     ledger = _ledger(call, host)
 
     def removed(text: str) -> str:
@@ -53,7 +57,7 @@ def uninstall(call: Call) -> Reply:
         """An empty list of servers is as good as none."""
         return {host.key: {}} | Settings(text, ledger.path).get(())
 
-    edit = ledger.uninstall(removed, meaning, dry_run=call.args["dry_run"])
+    edit = ledger.uninstall(removed, meaning, dry_run=call.args.dry_run)
     if not edit.changed:
         return Reply(f"{edit.path} has no entry for {NAME}; nothing changed")
     return _report(call, edit, f"restart {host.title} to drop the tools")
@@ -82,21 +86,22 @@ def launcher(*, shared: bool) -> list[str]:
     return [script] if os.access(script, os.X_OK) else [sys.executable, "-P", "-m", NAME]
 
 
-def _check_flags(call: Call) -> None:
+def _check_flags(call: Call[McpInstall]) -> None:
     """Now, since a host says little about a server that does not start."""
     setup = Setup.of(call)
-    if call.args["project"] and (secret := [name for name in _SECRETS if call.args[name]]):
+    if call.args.project and (secret := [name for name in _SECRETS if getattr(call.args, name)]):
         raise UsageError(f"--{secret[0]} would put a secret in a shared file; leave out --project")
     if setup.options:
-        session = setup.session("mcp")
+        client = setup.client("mcp")
         try:
-            session.call("policy", {})
+            client.call(Policy())
         finally:
-            session.release()
+            client.release()
 
 
-def _flags(call: Call) -> list[str]:
-    args = call.args if call.args["project"] else call.args | options_of(call.args, call.env)
+def _flags(call: Call[McpInstall]) -> list[str]:
+    args = structs.asdict(call.args)
+    args |= {} if call.args.project else options_of(call.args, call.env)
     words = []
     for param in SERVER:
         if param.kind == "flag":
@@ -113,12 +118,12 @@ def _variables(call: Call) -> dict[str, str]:
     return found
 
 
-def _ledger(call: Call, host: Host) -> Ledger:
-    return Ledger(call.home, host.file(call, project=call.args["project"]), backup=True)
+def _ledger(call: Call[McpInstall | McpUninstall], host: Host) -> Ledger:
+    return Ledger(call.home, host.file(call, project=call.args.project), backup=True)
 
 
-def _report(call: Call, edit: files.Edit, next_step: str) -> Reply:
-    if call.args["dry_run"]:
+def _report(call: Call[McpInstall | McpUninstall], edit: files.Edit, next_step: str) -> Reply:
+    if call.args.dry_run:
         return Reply(f"{edit.path} would change:\n{edit.diff()}")
     backup = f"; the old file is {edit.backup}" if edit.backup else ""
     verb = "wrote" if os.path.lexists(edit.path) else "removed"

@@ -14,22 +14,23 @@ from cavebrowse.agents.learn.fixes import Fix, fixes_for
 from cavebrowse.agents.learn.progress import Progress
 from cavebrowse.agents.learn.tally import Sink, Tally
 from cavebrowse.agents.learn.transcripts import Transcripts
-from cavebrowse.operations.model import Call, Reply
+from cavebrowse.operations.agents import Learn, LearnApply
+from cavebrowse.operations.model import Call
+from cavebrowse.operations.results import Reply, dumps
 from cavebrowse.store.gc import seconds_of
-from cavebrowse.tools.printing import as_json
 
 
-def learn(call: Call) -> Reply:
+def learn(call: Call[Learn]) -> Reply:
     tally, transcripts = _read(call)
-    found = report.gather(tally, transcripts.damage, call.args["since"])
+    found = report.gather(tally, transcripts.damage, call.args.since)
     if not tally.sessions and not found["sinks"]:
         nothing = "\n".join([_nothing_found(call, transcripts), *report.skipped(found)])
-        return Reply(as_json(found), nothing) if call.args["json"] else Reply(nothing)
-    note = _save(call.path(call.args["html"]), report.page(found)) if call.args["html"] else ""
-    return Reply(as_json(found) if call.args["json"] else report.table(found), note)
+        return Reply(dumps(found), nothing) if call.args.json else Reply(nothing)
+    note = _save(call.path(call.args.html), report.page(found)) if call.args.html else ""
+    return Reply(dumps(found) if call.args.json else report.table(found), note)
 
 
-def apply(call: Call) -> Reply:
+def apply(call: Call[LearnApply]) -> Reply:
     tally, transcripts = _read(call)
     if not tally.sessions:
         return Reply(_nothing_found(call, transcripts))
@@ -38,17 +39,17 @@ def apply(call: Call) -> Reply:
     for fix in fixes_for(call, _chosen(call, tally.ranked()), problems):
         offered += 1
         _say(f"{printable(fix.edit.path)} would change:\n{fix.edit.diff()}")
-        if not call.args["dry_run"]:
+        if not call.args.dry_run:
             try:
-                _say(_tried(fix) if call.args["yes"] or _agrees() else "left alone")
+                _say(_tried(fix) if call.args.yes or _agrees() else "left alone")
             except CaveError as error:
                 problems.append(error)
     nothing = "there is no fix that can be made for you; `cavebrowse learn` lists the others"
     return Reply("" if offered else nothing, "\n".join(map(str, problems)), int(bool(problems)))
 
 
-def _read(call: Call) -> tuple[Tally, Transcripts]:
-    since = time.time() - seconds_of(call.args["since"])
+def _read(call: Call[Learn | LearnApply]) -> tuple[Tally, Transcripts]:
+    since = time.time() - seconds_of(call.args.since)
     transcripts = Transcripts(call, since)
     tally = Tally(since, cache(partial(memory_files.loaded_by, call=call)))
     sessions = transcripts.sessions()
@@ -60,9 +61,9 @@ def _read(call: Call) -> tuple[Tally, Transcripts]:
     return tally, transcripts
 
 
-def _nothing_found(call: Call, transcripts: Transcripts) -> str:
+def _nothing_found(call: Call[Learn | LearnApply], transcripts: Transcripts) -> str:
     places = ", ".join(map(str, transcripts.roots.values()))
-    return f"Found no transcript from the last {call.args['since']} in {places}."
+    return f"Found no transcript from the last {call.args.since} in {places}."
 
 
 def _save(path: str, page: str) -> str:
@@ -75,8 +76,8 @@ def _save(path: str, page: str) -> str:
     return f"wrote {path}"
 
 
-def _chosen(call: Call, sinks: list[Sink]) -> list[Sink]:
-    wanted = set(call.args["ids"])
+def _chosen(call: Call[LearnApply], sinks: list[Sink]) -> list[Sink]:
+    wanted = set(call.args.ids)
     if unknown := sorted(wanted - {sink.id for sink in sinks}):
         raise UsageError(f"there is no finding {unknown[0]!r}; give an id that `learn` printed")
     return [sink for sink in sinks if not wanted or sink.id in wanted]

@@ -40,7 +40,7 @@ Event = Result | Memory | Catalog | Turn | Directory | Compaction
 Timed = tuple[float, Event]
 
 
-class Session(NamedTuple):
+class Conversation(NamedTuple):
     host: str
     events: Iterable[Timed]
     is_subagent: bool = False

@@ -11,11 +11,11 @@ from cavebrowse.agents.learn import kinds, measuring
 from cavebrowse.agents.learn.events import (
     Catalog,
     Compaction,
+    Conversation,
     Directory,
     Event,
     Memory,
     Result,
-    Session,
     Turn,
 )
 from cavebrowse.agents.learn.kinds import Kind
@@ -78,7 +78,7 @@ class Tally:
     def ranked(self) -> list[Sink]:
         return sorted(self._sinks.values(), key=lambda sink: (-sink.tokens, sink.title))
 
-    def add(self, session: Session, tick: Callable[[], None]) -> None:
+    def add(self, session: Conversation, tick: Callable[[], None]) -> None:
         context = _Context(session.host)
         is_counted = False
         for moment, event in session.events:

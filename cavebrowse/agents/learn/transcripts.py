@@ -11,7 +11,7 @@ from pathlib import Path
 from cavebrowse.agents.hooks.reading import small_file
 from cavebrowse.agents.hosts.places import own_directory
 from cavebrowse.agents.learn import formats
-from cavebrowse.agents.learn.events import Damage, Directory, Session, Timed
+from cavebrowse.agents.learn.events import Conversation, Damage, Directory, Timed
 from cavebrowse.agents.learn.formats import Format, Record
 from cavebrowse.engine.streams import MAX_INPUT_BYTES
 from cavebrowse.operations.model import Call
@@ -32,24 +32,24 @@ class Transcripts:
         self.damage = Damage()
         self._since = since
 
-    def sessions(self) -> list[Session]:
+    def sessions(self) -> list[Conversation]:
         """Nothing of a session is read until its events are."""
         return [*self._claude_code(), *self._codex(), *self._gemini(), *self._opencode()]
 
-    def _claude_code(self) -> Iterator[Session]:
+    def _claude_code(self) -> Iterator[Conversation]:
         for path in self._recent("claude-code", "projects/**/*.jsonl"):
             events = self._events(formats.ClaudeCode(), _lines(path))
-            yield Session("claude-code", events, is_subagent=path.name.startswith("agent-"))
+            yield Conversation("claude-code", events, is_subagent=path.name.startswith("agent-"))
 
-    def _codex(self) -> Iterator[Session]:
+    def _codex(self) -> Iterator[Conversation]:
         for path in self._recent("codex", "*sessions/**/rollout-*.jsonl"):
-            yield Session("codex", self._events(formats.Codex(), _lines(path)))
+            yield Conversation("codex", self._events(formats.Codex(), _lines(path)))
 
-    def _gemini(self) -> Iterator[Session]:
+    def _gemini(self) -> Iterator[Conversation]:
         for path in self._recent("gemini", "tmp/*/chats/**/*.json*"):
             was_migrated = path.suffix == ".json" and path.with_suffix(".jsonl").exists()
             if path.suffix in (".json", ".jsonl") and not was_migrated:
-                yield Session("gemini", self._gemini_events(path), path.parent.name != "chats")
+                yield Conversation("gemini", self._gemini_events(path), path.parent.name != "chats")
 
     def _gemini_events(self, path: Path) -> Iterator[Timed]:
         if root := small_file(str(path.parents[1] / ".project_root"), 4096):
@@ -58,18 +58,20 @@ class Transcripts:
             formats.Gemini(), _lines(path) if path.suffix == ".jsonl" else _whole([path])
         )
 
-    def _opencode(self) -> Iterator[Session]:
+    def _opencode(self) -> Iterator[Conversation]:
         """Its database replaced a tree of files, which may still lie beside it."""
         root = self.roots["opencode"]
         in_database = set()
         for database in filter(Path.is_file, sorted(root.glob("opencode*.db"))):
             for name in self._session_names(database):
                 in_database.add(name)
-                yield Session("opencode", self._events(formats.Opencode(), _rows(database, name)))
+                yield Conversation(
+                    "opencode", self._events(formats.Opencode(), _rows(database, name))
+                )
         for folder in sorted(root.glob("storage/message/*")):
             if folder.name not in in_database and self._is_recent(folder):
                 records = _whole(_message_files(folder))
-                yield Session("opencode", self._events(formats.Opencode(), records))
+                yield Conversation("opencode", self._events(formats.Opencode(), records))
 
     def _session_names(self, database: Path) -> list[str]:
         try:

@@ -8,25 +8,27 @@ from cavebrowse.agents.hosts import files
 from cavebrowse.agents.memory_files import document, rewriting, rules, validator
 from cavebrowse.agents.memory_files.backups import Backups
 from cavebrowse.agents.memory_files.document import Document
-from cavebrowse.operations.model import Call, Reply
+from cavebrowse.operations.agents import CompressFile
+from cavebrowse.operations.model import Call
+from cavebrowse.operations.results import Reply
 
 
 class Rejected(CaveError):
     status = 2
 
 
-def compress_file(call: Call) -> Reply:
-    path = call.path(call.args["file"])
-    if call.args["revert"]:
+def compress_file(call: Call[CompressFile]) -> Reply:
+    path = call.path(call.args.file)
+    if call.args.revert:
         return _revert(call, path)
     file = document.read(path)
-    shorter = _by_model(call, file) if call.args["model"] else rules.shorten(file.text)
+    shorter = _by_model(call, file, model) if (model := call.args.model) else rules.shorten(file.text)
     check(file, shorter)
     before, after = tokens.count_each([file.text, shorter])
     if after >= before:
         return Reply(f"{path} is left alone: it would be no shorter than its {before} tokens")
     saving = f"from {before} to {after} tokens (inferred)"
-    if call.args["dry_run"]:
+    if call.args.dry_run:
         return Reply(f"{path} would go {saving}:\n{files.Edit(path, file.text, shorter).diff()}")
     backup = write(call, file, shorter)
     return Reply(f"{path} went {saving}\n--revert restores it from {backup}")
@@ -51,7 +53,7 @@ def write(call: Call, file: Document, shorter: str) -> Path:
     return backup
 
 
-def _by_model(call: Call, file: Document) -> str:
+def _by_model(call: Call, file: Document, model: str) -> str:
     from cavebrowse.agents.memory_files.endpoint import Endpoint
 
     if "\r" in file.text:
@@ -59,15 +61,15 @@ def _by_model(call: Call, file: Document) -> str:
             "cave_file_refused",
             f"{file.path} has line ends that a model would not keep; save it with LF or CRLF",
         )
-    return rewriting.shorten(file.text, Endpoint(call.args["model"], call.env).ask)
+    return rewriting.shorten(file.text, Endpoint(model, call.env).ask)
 
 
-def _revert(call: Call, path: str) -> Reply:
-    if call.args["model"]:
+def _revert(call: Call[CompressFile], path: str) -> Reply:
+    if call.args.model:
         raise UsageError("--revert uses no model; leave out --model")
     with files.explained(path):
         backups = Backups(call, document.checked(path))
-        backup, edited = backups.restore(dry_run=call.args["dry_run"])
-    if call.args["dry_run"]:
+        backup, edited = backups.restore(dry_run=call.args.dry_run)
+    if call.args.dry_run:
         return Reply(f"would restore {path} from {backup}")
     return Reply(f"restored {path}" + (f"; your later edits are in {edited}" if edited else ""))

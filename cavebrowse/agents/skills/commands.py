@@ -14,35 +14,35 @@ from cavebrowse.agents.hosts.ledger import Ledger
 from cavebrowse.agents.hosts.mcp_entry import launcher
 from cavebrowse.agents.hosts.places import skills_directory
 from cavebrowse.agents.skills import parts_of, text_of
-from cavebrowse.operations.agents import SKILL_HOSTS, SKILLS
-from cavebrowse.operations.model import Call, Reply
-from cavebrowse.tools.printing import as_json
+from cavebrowse.operations.agents import SKILL_HOSTS, SKILLS, SkillList, Skills
+from cavebrowse.operations.model import Call
+from cavebrowse.operations.results import Reply, dumps
 
 
-def install(call: Call) -> Reply:
+def install(call: Call[Skills[Reply]]) -> Reply:
     def step(name: str, ledger: Ledger, dry_run: bool) -> files.Edit:
         return ledger.install(partial(_replaced, name, ledger, text_of(name)), dry_run=dry_run)
 
     edits = _all_or_none(call, _names(call), step)
-    verb = "would write" if call.args["dry_run"] else "wrote"
+    verb = "would write" if call.args.dry_run else "wrote"
     lines = [f"{verb} {e.path}" if e.changed else f"{e.path} is up to date" for e in edits]
     return Reply("\n".join(lines), _path_warning(call))
 
 
-def uninstall(call: Call) -> Reply:
+def uninstall(call: Call[Skills[Reply]]) -> Reply:
     def step(name: str, ledger: Ledger, dry_run: bool) -> files.Edit:
         return ledger.uninstall(partial(_replaced, name, ledger, ""), dry_run=dry_run)
 
     edits = _all_or_none(call, _names(call), step)
-    verb = "would remove" if call.args["dry_run"] else "removed"
+    verb = "would remove" if call.args.dry_run else "removed"
     lines = [f"{verb} {edit.path}" for edit in edits if edit.changed]
     return Reply("\n".join(lines) or "none of these skills is installed there; nothing changed")
 
 
-def listing(call: Call) -> Reply:
+def listing(call: Call[SkillList]) -> Reply:
     rows = [_described(call, name) for name in SKILLS]
-    if call.args["json"]:
-        return Reply(as_json({"skills": rows, "basis": tokens.BASIS}))
+    if call.args.json:
+        return Reply(dumps({"skills": rows, "basis": tokens.BASIS}))
     lines = [f"{'skill':16}idle  in use  installed for"]
     for row in rows:
         places = ", ".join(map(_label, row["installed"])) or "-"
@@ -50,8 +50,8 @@ def listing(call: Call) -> Reply:
     return Reply("\n".join([*lines, "Tokens are o200k_base (inferred)."]))
 
 
-def _names(call: Call) -> list[str]:
-    return [name for name in SKILLS if name in (call.args["skills"] or SKILLS)]
+def _names(call: Call[Skills[Reply]]) -> list[str]:
+    return [name for name in SKILLS if name in (call.args.skills or SKILLS)]
 
 
 def _ledger(call: Call, host: str, name: str, project: bool) -> Ledger:
@@ -60,11 +60,11 @@ def _ledger(call: Call, host: str, name: str, project: bool) -> Ledger:
 
 
 def _all_or_none(
-    call: Call, names: list[str], step: Callable[[str, Ledger, bool], files.Edit]
+    call: Call[Skills[Reply]], names: list[str], step: Callable[[str, Ledger, bool], files.Edit]
 ) -> list[files.Edit]:
-    ledgers = {name: _ledger(call, call.args["host"], name, call.args["project"]) for name in names}
+    ledgers = {name: _ledger(call, call.args.host, name, call.args.project) for name in names}
     planned = [step(name, ledger, True) for name, ledger in ledgers.items()]
-    if call.args["dry_run"]:
+    if call.args.dry_run:
         return planned
     return [step(name, ledger, False) for name, ledger in ledgers.items()]
 

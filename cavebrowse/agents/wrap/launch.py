@@ -1,5 +1,6 @@
 """From a profile to the agent's command line and environment."""
 
+from cavebrowse.operations.proxy import RunTrial, Wrap
 import json
 import os
 from collections.abc import Iterator, Mapping
@@ -35,7 +36,7 @@ def server_of(call: Call, store: str) -> dict[str, Any]:
 
 def launch_of(
     profile: Profile,
-    call: Call,
+    call: Call[Wrap | RunTrial],
     urls: Mapping[str, str],
     server: dict[str, Any] | None,
     folder: str,
@@ -58,7 +59,7 @@ def launch_of(
         file = Path(folder, "settings.json")
         file.write_text(_json(settings), "utf-8")
         env[profile.settings_file_variable] = str(file)
-    program, *given = call.args["command"]
+    program, *given = call.args.command
     return Launch([program, *args, *given], env)
 
 

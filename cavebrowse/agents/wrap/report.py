@@ -7,8 +7,9 @@ from cavebrowse import tokens
 from cavebrowse.agents.wrap.trials import Trials
 from cavebrowse.engine.output import inert
 from cavebrowse.llm import journal
-from cavebrowse.operations.model import Call, Reply
-from cavebrowse.tools.printing import as_json
+from cavebrowse.operations.model import Call
+from cavebrowse.operations.proxy import TrialReport
+from cavebrowse.operations.results import Reply, dumps
 
 Record = dict[str, Any]
 
@@ -23,15 +24,15 @@ _LABELS = {
 }
 
 
-def report(call: Call) -> Reply:
-    name = call.args["trial_id"]
+def report(call: Call[TrialReport]) -> Reply:
+    name = call.args.trial_id
     trial = Trials(call).get(name)
     if trial is None:
         which = f"trial {name!r}" if name else "trial yet"
         raise NotFoundError(
             "cave_unknown_trial", f"there is no {which}; run `cavebrowse trial -- COMMAND`"
         )
-    return Reply(as_json(trial | {"cost": cost(trial)}) if call.args["json"] else describe(trial))
+    return Reply(dumps(trial | {"cost": cost(trial)}) if call.args.json else describe(trial))
 
 
 def cost(trial: Record) -> Record:

@@ -26,7 +26,7 @@ class _AgentRoutes(Routes):
 
 def routes_of(profile: Profile, call: Call) -> tuple[Routes, dict[str, str]]:
     """The upstreams, and the proxy's path for each variable or setting that is to be set."""
-    routes = _AgentRoutes(call.args["upstream"])
+    routes = _AgentRoutes(call.args.upstream)
     told = profile.addresses.keys() if "" in routes.named else routes.named.keys()
     untold = {name: address for name, address in profile.addresses.items() if name not in told}
     find = load(f"{__package__}.gateways.{profile.gateways}:find")

@@ -11,7 +11,9 @@ from cavebrowse.agents.wrap.routing import routes_of
 from cavebrowse.llm import journal
 from cavebrowse.llm.rewrite import Options
 from cavebrowse.llm.shortener import Shortener
-from cavebrowse.operations.model import Call, Reply
+from cavebrowse.operations.model import Call
+from cavebrowse.operations.proxy import RunTrial, Wrap
+from cavebrowse.operations.results import Reply
 from cavebrowse.proxy.app import Proxy
 from cavebrowse.proxy.server import most_bytes, running
 
@@ -23,21 +25,21 @@ class Run(NamedTuple):
     note: str
 
 
-def wrap(call: Call) -> Reply:
-    options = Options.of(call.env, call.args["mode"])
+def wrap(call: Call[Wrap]) -> Reply:
+    options = Options.of(call.env, call.args.mode)
     run = run_agent(call, Shortener.of(call.env, call.cwd), options)
     return Reply(note=run.note, status=run.ending.status)
 
 
 def run_agent(
-    call: Call,
+    call: Call[Wrap | RunTrial],
     shortener: Shortener,
     options: Options,
     *,
     tools: bool = True,
     stdin: IO[bytes] | None = None,
 ) -> Run:
-    profile = profile_of(call.args["command"][0])
+    profile = profile_of(call.args.command[0])
     routes, paths = routes_of(profile, call)
     options = options._replace(recovery=options.recovery or profile.recovery)
     server = server_of(call, shortener.store.database.path) if tools else None

@@ -21,16 +21,18 @@ from cavebrowse.engine.output import inert
 from cavebrowse.llm.ledger import Ledger
 from cavebrowse.llm.rewrite import Options
 from cavebrowse.llm.shortener import Shortener
-from cavebrowse.operations.model import Call, Reply
+from cavebrowse.operations.model import Call
+from cavebrowse.operations.proxy import RunTrial
+from cavebrowse.operations.results import Reply
 from cavebrowse.store.database import IN_MEMORY
 
 _PIPE_SECONDS = 1
 
 
-def trial(call: Call) -> Reply:
-    program, trials = call.args["command"][0], Trials(call)
-    name = call.args["trial_id"] or time.strftime("trial_%Y%m%d_%H%M%S")
-    if trials.get(name) and call.args["trial_id"]:
+def trial(call: Call[RunTrial]) -> Reply:
+    program, trials = call.args.command[0], Trials(call)
+    name = call.args.trial_id or time.strftime("trial_%Y%m%d_%H%M%S")
+    if trials.get(name) and call.args.trial_id:
         raise UsageError(f"there is already a trial {name!r}; give another --trial-id")
     if not shutil.which(program):
         raise cannot_start(program, FileNotFoundError("not found"))

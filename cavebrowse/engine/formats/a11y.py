@@ -32,12 +32,12 @@ def read(source: Source) -> Tree | None:
 
 def view(handle: str, query: str, budget: int | None, env: Mapping[str, str]) -> bytes | None:
     """The view of a stored tree, which ends with its handle. None if the service has none."""
-    from cavebrowse.ipc.calls import call
+    from cavebrowse.ipc.client import Client
+    from cavebrowse.operations.browser import Recover
 
-    limit = {"budget": budget} if budget else {} if query else {"full": True}
+    request = Recover(handle, query=query or None, budget=budget, full=not (budget or query))
     try:
-        arguments = {"handle": handle, "query": query or None, **limit}
-        status, output, _ = call("recover", arguments, "python", env)
+        output = Client("python", {}, env, name="default").call(request).data
     except (CaveError, OSError):
         return None
-    return output if status == 0 and handle.encode() in output else None
+    return output if handle.encode() in output else None

@@ -1,38 +1,38 @@
 """The command line's slower path: local commands, and the call that starts the service."""
 
 import os
-from typing import Any
 
 from cavebrowse.ipc import connection, exchange, wire
 from cavebrowse.ipc.start import EXPECTS_PAGE
-from cavebrowse.operations.argv import parse
-from cavebrowse.operations.browser import LAUNCH, POLICY
-from cavebrowse.operations.model import Call, Operation, Reply, load
 
 
 def dispatch(argv: list[str]) -> exchange.Answer:
-    env = dict(os.environ)
-    parsed = parse(argv)
-    if isinstance(parsed, Reply):
-        return parsed.streams()
-    operation, args = parsed
-    handler = operation.handler
-    if operation.runs == "service":
-        if _needs_the_default_browser(operation, args, env):
-            env = {**env, EXPECTS_PAGE: "1"}
-        words = [os.fsencode(word) for word in argv]
-        answer = connection.request(wire.ARGV, words, env, start=not operation.without_service)
-        if answer is not None:
+    env, words = dict(os.environ), [os.fsencode(word) for word in argv]
+    if argv[:1] == ["snapshot"] and argv[1:] and not any(w.startswith("-") for w in argv):
+        # The commonest first command need not wait for the table: the service reads it too.
+        if answer := connection.request(wire.ARGV, words, _expecting_a_page(env), start=True):
             return answer
-        handler = operation.without_service
-    reply: Reply = load(handler)(Call(args, connection.working_directory(), env))
-    return reply.streams()
+    from cavebrowse.frontends.cli.rendering import streams
+    from cavebrowse.operations.argv import parse
+    from cavebrowse.operations.browser import Snapshot
+    from cavebrowse.operations.model import Call, load
+    from cavebrowse.operations.options import OPTIONS
+    from cavebrowse.operations.results import Reply
+
+    if isinstance(request := parse(argv), Reply):
+        return streams(None, request)
+    operation = request.operation
+    if operation.runs == "service":
+        if isinstance(request, Snapshot) and request.words:
+            if not any(getattr(request, option.name) for option in OPTIONS):
+                env = _expecting_a_page(env)
+        start = not operation.without_service
+        if answer := connection.request(wire.ARGV, words, env, start=start):
+            return answer
+    handler = load(operation.without_service or operation.handler)
+    return streams(request, handler(Call(request, connection.working_directory(), env)))
 
 
-def _needs_the_default_browser(
-    operation: Operation, args: dict[str, Any], env: dict[str, str]
-) -> bool:
+def _expecting_a_page(env: dict[str, str]) -> dict[str, str]:
     """A guess is enough: the service discards a Chrome that the call cannot use."""
-    flagged = any(args.get(param.name) for param in (*LAUNCH, *POLICY))
-    opens_page = operation.name == "snapshot" and bool(args["words"])
-    return opens_page and not flagged and "CAVEMAN_BROWSE_CDP" not in env
+    return env if "CAVEMAN_BROWSE_CDP" in env else {**env, EXPECTS_PAGE: "1"}

@@ -2,21 +2,21 @@
 
 import asyncio
 import base64
-import json
 import tempfile
 from contextlib import suppress
 from typing import Any
 
 from cavebase.errors import CaveError
+from cavebrowse.frontends.cli.rendering import streams
 from cavebrowse.frontends.http.routes import INPUT, Route, has_envelope
 from cavebrowse.frontends.http.seats import Key, Seats, named
 from cavebrowse.frontends.mcp.engine_tools import compressed
 from cavebrowse.frontends.mcp.setup import Setup
-from cavebrowse.frontends.mcp.tool import Caller
-from cavebrowse.ipc import calls
-from cavebrowse.ipc.session import output_of, refuse_fixed, text_of
+from cavebrowse.ipc.client import refuse_fixed, run_locally
+from cavebrowse.operations.browser import Status
 from cavebrowse.operations.model import Operation
-from cavebrowse.operations.validate import validate
+from cavebrowse.operations.results import Bytes
+from cavebrowse.operations.validate import request_of, validate
 from cavebrowse.store import open_store
 
 Object = dict[str, Any]
@@ -24,7 +24,7 @@ Object = dict[str, Any]
 
 async def answer(route: Route, given: Object, setup: Setup, seats: Seats) -> Object:
     refuse_fixed(given, "serve")
-    operation, args = route.operation, validate(route.offered, given)
+    operation, args = route.operation, validate(route.operation.name, route.params, given)
     if operation.runs != "service":
         return await asyncio.to_thread(_local, operation, args, setup)
     key = named(args.pop("session") or "default")
@@ -37,27 +37,20 @@ async def answer(route: Route, given: Object, setup: Setup, seats: Seats) -> Obj
     fresh = seats.get(key) is None
     try:
         with seats.using(key) as caller:
-            output = await _call(caller, key, operation.name, args)
+            result = await caller.browser.call(request_of(operation, args))
     finally:
         if fresh:  # a name with no browser behind it, perhaps mistyped, must not take a seat
             with suppress(CaveError):
                 await _end_if_empty(key, seats)
-    return {"png": base64.b64encode(output).decode()} if inline else _shaped(operation, output)
-
-
-async def _call(caller: Caller, key: Key, operation: str, args: Object) -> bytes:
-    """The service knows the session by a name that its caller never gave."""
-    try:
-        return await caller.browser.call(operation, args)
-    except CaveError as error:
-        error.message = error.message.replace(caller.browser.name, key[1])
-        raise
+    if isinstance(result, Bytes):
+        return {"png": base64.b64encode(result.data).decode()} if inline else _plain(result.data)
+    return dict(await asyncio.to_thread(result.fields))
 
 
 async def _status(key: Key, seats: Seats) -> Object:
     """Of the caller's session alone, though the service may have others."""
     if caller := seats.get(key):
-        for session in json.loads(await caller.browser.call("status", {"json": True}))["sessions"]:
+        for session in (await caller.browser.call(Status())).content["sessions"]:
             if session["name"] == caller.browser.name:
                 return {"sessions": [session | {"name": key[1]}]}
     return {"sessions": []}
@@ -77,22 +70,17 @@ async def _end_if_empty(key: Key, seats: Seats) -> None:
 def _local(operation: Operation, args: Object, setup: Setup) -> Object:
     if operation.name == "compress":
         return compressed(args, open_store(setup.env), setup.env, "/v1/retrieve {}")
-    if has_envelope(operation):
-        args["json"] = True
-    if INPUT.name not in args:
-        return _shaped(operation, output_of(calls.call(operation.name, args, "http", setup.env)))
     with tempfile.NamedTemporaryFile() as file:
-        file.write(args.pop(INPUT.name).encode(errors="surrogatepass"))
-        file.flush()
-        done = calls.call(operation.name, args | {"file": file.name}, "http", setup.env)
-    result = _shaped(operation, output_of(done))
-    return result | ({"report": json.loads(done[2])} if operation.name == "catalog" else {})
+        if INPUT.name in args:
+            file.write(args.pop(INPUT.name).encode(errors="surrogatepass"))
+            file.flush()
+            args["file"] = file.name
+        reply = run_locally(request_of(operation, args), "http", setup.env)
+    plain = {} if has_envelope(operation) else _plain(streams(None, reply)[1])
+    return plain | (reply.fields or {})
 
 
-def _shaped(operation: Operation, output: bytes) -> Object:
-    if has_envelope(operation):
-        envelope: Object = json.loads(text_of(output))
-        return envelope
+def _plain(output: bytes) -> Object:
     try:
         return {"text": output.decode()}
     except UnicodeDecodeError:

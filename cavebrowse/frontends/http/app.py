@@ -28,7 +28,7 @@ _CLIENT_LEFT = 499
 
 def application(setup: Setup, forbidden: Collection[str], most_sessions: int) -> Starlette:
     seats = Seats(
-        lambda key: setup.caller(setup.session("mcp" if key[0] == "mcp" else "http")), most_sessions
+        lambda key: setup.caller(setup.client("mcp" if key[0] == "mcp" else "http")), most_sessions
     )
     streamable = Streamable(setup.tools, forbidden, seats)
 

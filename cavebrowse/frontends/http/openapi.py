@@ -48,11 +48,11 @@ def document() -> dict[str, Any]:
 
 
 def _operation(route: Route) -> dict[str, Any]:
-    operation = route.offered
-    required = [param.name for param in operation.params if param.required]
+    operation = route.operation
+    required = [param.name for param in route.params if param.required]
     arguments = {
         "type": "object",
-        "properties": {param.name: in_full(param) for param in operation.params},
+        "properties": {param.name: in_full(param) for param in route.params},
         "required": required,
         "additionalProperties": False,
     }

@@ -7,6 +7,7 @@ from starlette.responses import Response
 
 from cavebase import errors
 from cavebase.errors import CaveError
+from cavebrowse.operations.results import Result
 
 _BY_CODE = {
     "cave_unauthorized": 401,
@@ -40,7 +41,7 @@ def reply(value: object, status: int = 200, headers: Mapping[str, str] | None = 
 
 def failure(error: CaveError, headers: Mapping[str, str] | None = None) -> Response:
     status = _BY_CODE.get(error.code) or _BY_CLASS.get(type(error), _REFUSED)
-    body = {"error": {"code": error.code, "message": error.message}}
-    return reply(
-        body | ({"result": json.loads(error.output)} if error.output else {}), status, headers
-    )
+    body = {"error": {"code": error.code, "message": error.worded_for("http").message}}
+    if isinstance(error.result, Result):
+        body["result"] = error.result.fields()
+    return reply(body, status, headers)

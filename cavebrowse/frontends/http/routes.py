@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from cavebrowse.ipc.session import OPTIONS
 from cavebrowse.operations import browser, engine, tools
 from cavebrowse.operations.argv import COMMAND
-from cavebrowse.operations.model import JSON, Operation, Param
+from cavebrowse.operations.model import Operation, Param, declared_in
+from cavebrowse.operations.options import OPTIONS
 
 INPUT = Param("input", "text", "the text to work on", required=True)
-SESSION = browser.SESSION._replace(help="a name of your choice, for a browser of its own")
+SESSION = Param("session", "text", "a name of your choice, for a browser of its own")
 # Each is set by the server, spelled another way here, or reaches beyond the caller's session.
 _WITHHELD = {
     "snapshot": ("words", "stray_flags"),
@@ -22,8 +22,8 @@ _WITHHELD = {
 
 class Route(NamedTuple):
     path: str
-    operation: Operation  # as declared
-    offered: Operation  # with the arguments that a caller may give
+    operation: Operation
+    params: tuple[Param, ...]  # those that a caller may give
 
 
 def _route(operation: Operation) -> Route:
@@ -36,16 +36,16 @@ def _route(operation: Operation) -> Route:
     # As positionals, so that a message names a missing one as the body spells it.
     spelled = tuple(param._replace(positional=True, metavar=param.name) for param in params)
     path = "/v1/" + operation.name.replace(" ", "/")
-    return Route(path, operation, operation._replace(params=spelled))
+    return Route(path, operation, spelled)
 
 
 def has_envelope(operation: Operation) -> bool:
-    return JSON in operation.params
+    return any(param.name == "json" for param in operation.params)
 
 
 # These tables are named so that nothing which runs a program or edits settings arrives unasked.
 ROUTES = tuple(
     _route(operation)
-    for operation in (*browser.OPERATIONS, *engine.OPERATIONS, *tools.OPERATIONS)
+    for operation in declared_in(browser, engine, tools)
     if all(param.name != COMMAND for param in operation.params)
 )

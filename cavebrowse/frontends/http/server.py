@@ -9,26 +9,29 @@ from cavebase.errors import CaveError
 from cavebrowse.frontends.http.guard import Guard, Names, is_loopback
 from cavebrowse.frontends.http.token import token_for
 from cavebrowse.frontends.mcp.setup import Setup, forbidden_tools
-from cavebrowse.operations.model import Call, Reply
+from cavebrowse.operations.browser import Policy
+from cavebrowse.operations.model import Call
+from cavebrowse.operations.results import Reply
+from cavebrowse.operations.servers import Serve
 
 _MOST_CONNECTIONS = 512
 _STOP_SECONDS = 3
 _IDLE_SECONDS = 120  # longer than clients keep a connection, so none is closed as it is reused
 
 
-def serve(call: Call) -> Reply:
+def serve(call: Call[Serve]) -> Reply:
     setup = Setup.of(call)
-    host = call.args["host"].strip().strip("[]")
-    names = Names(host, call.args["allow_host"])
+    host = call.args.host.strip().strip("[]")
+    names = Names(host, call.args.allow_host)
     token, source = token_for(call)
-    with _listen(host, call.args["port"]) as listener:
+    with _listen(host, call.args.port) as listener:
         forbidden = _forbidden(setup)
         from cavebrowse.frontends.http.app import (
             application,  # the SDK is slow, so bad flags fail first
         )
 
         config = uvicorn.Config(
-            Guard(application(setup, forbidden, call.args["max_sessions"]), token, names),
+            Guard(application(setup, forbidden, call.args.max_sessions), token, names),
             ws="none",
             lifespan="on",
             log_level="error",
@@ -56,11 +59,11 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def _forbidden(setup: Setup) -> set[str]:
-    session = setup.session("http")
+    client = setup.client("http")
     try:
-        return forbidden_tools(session.call("policy", {"json": True}))
+        return forbidden_tools(client.call(Policy()))
     finally:
-        session.release()
+        client.release()
 
 
 def _announce(listener: socket.socket, token_source: str) -> None:

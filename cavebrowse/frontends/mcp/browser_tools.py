@@ -3,12 +3,14 @@
 from functools import partial
 from typing import Any
 
+from cavebase.advice import ACTIONS_HELP
 from cavebase.errors import CaveError, UsageError
 from cavebrowse import operations
-from cavebrowse.frontends.mcp import advice, paging, steps
+from cavebrowse.frontends.mcp import paging, steps
 from cavebrowse.frontends.mcp.tool import Caller, Content, Tool, renamed, text, with_handle
-from cavebrowse.ipc.session import text_of
 from cavebrowse.operations.model import Param
+from cavebrowse.operations.results import Result, Seen, dumps
+from cavebrowse.operations.validate import request_of
 
 _RECOVER = "browser_recover"
 _MODES = ("interactive", "text", "urls", "diff")
@@ -24,7 +26,6 @@ _OPENING = ("url", "wait", "timeout")
 _HEADING_TOKENS = 100
 # What Anthropic's API accepts: 5 MB as base64, and 8000 pixels a side.
 _MAX_IMAGE_BYTES, _MAX_IMAGE_SIDE = 3_750_000, 8000
-_SEE_HELP = "see `cavebrowse act --help`"
 
 
 def _borrowed(operation: str, shown: str, hidden: str = "") -> tuple[Param, ...]:
@@ -39,9 +40,22 @@ def _set(args: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in args.items() if value}
 
 
+async def _call(caller: Caller, operation: str, args: dict[str, Any]) -> Any:
+    return await caller.browser.call(request_of(operations.named(operation), args))
+
+
 async def _ask(caller: Caller, operation: str, args: dict[str, Any]) -> Content:
-    output = text_of(await caller.browser.call(operation, args | {"json": caller.as_json}))
-    return await paging.bounded(caller, advice.in_last_line(output), _RECOVER, whole=caller.as_json)
+    return await shown(caller, await _call(caller, operation, args | {"json": caller.as_json}))
+
+
+async def shown(caller: Caller, result: Result) -> Content:
+    """A model pays for each token, so Caveman's JSON comes without the page's data."""
+    text = result.text
+    if caller.as_json:
+        text = dumps(
+            result.fields(page_data=False) if isinstance(result, Seen) else result.fields()
+        )
+    return await paging.bounded(caller, text, _RECOVER, whole=caller.as_json)
 
 
 async def _snapshot(caller: Caller, given: dict[str, Any]) -> Content:
@@ -60,7 +74,7 @@ async def _snapshot(caller: Caller, given: dict[str, Any]) -> Content:
     if opening.keys() - {"timeout"}:
         opened = await _ask(caller, "snapshot", opening | {"budget": _HEADING_TOKENS})
     if view == "screenshot":
-        return [*opened, _sendable(await caller.browser.call(view, args | {"inline": True}))]
+        return [*opened, _sendable((await _call(caller, view, args | {"inline": True})).data)]
     if "words" in args:
         args["words"] = args["words"].split()
     return [*opened, *await _ask(caller, view, args)]
@@ -85,7 +99,7 @@ async def _act(caller: Caller, given: dict[str, Any]) -> Content:
     try:
         return await _ask(caller, "act", args)
     except UsageError as error:
-        if error.message.endswith(_SEE_HELP):  # a model may have no shell
+        if ACTIONS_HELP in error.advice:  # a model may have no shell
             usage = operations.named("act").details.split("\n\n")[1]
             error.output = f"What follows an action here goes into text.\n{usage}"
         raise
@@ -116,8 +130,10 @@ async def _recover(caller: Caller, given: dict[str, Any]) -> Content:
         return await paging.original(caller, handle, page, _RECOVER)
     if page and page > 1:
         raise UsageError("page is for the raw original; leave out page, or all but the handle")
-    output = await caller.browser.call("recover", args | {"handle": handle})
-    return await paging.bounded(caller, text_of(output), _RECOVER)
+    found = await _call(caller, "recover", args | {"handle": handle})
+    return await paging.bounded(
+        caller, found.data.decode(errors="replace").removesuffix("\n"), _RECOVER
+    )
 
 
 SNAPSHOT = Tool(

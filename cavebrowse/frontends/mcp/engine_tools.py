@@ -1,7 +1,6 @@
 """The five `caveman_*` tools."""
 
 import asyncio
-import json
 from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
@@ -13,6 +12,7 @@ from cavebrowse.frontends.mcp.tool import Caller, Content, Tool, text, with_hand
 from cavebrowse.operations.browser import BUDGET, QUERY
 from cavebrowse.operations.engine import TYPES
 from cavebrowse.operations.model import Param
+from cavebrowse.operations.results import dumps
 from cavebrowse.store import Store
 
 _RETRIEVE = "caveman_retrieve"
@@ -34,18 +34,14 @@ def compressed(
     return {"compressed": result.compressed, **result.report()}
 
 
-def _dumped(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-
-
 def _with_json_as_text(given: dict[str, Any]) -> dict[str, Any]:
     """Models write JSON as itself, and some hosts parse a text that looks like it."""
     is_json = isinstance(given.get("input"), dict | list)
-    return given | {"input": _dumped(given["input"])} if is_json else given
+    return given | {"input": dumps(given["input"])} if is_json else given
 
 
 async def _as_json(caller: Caller, result: dict[str, Any]) -> Content:
-    return await paging.bounded(caller, _dumped(result), _RETRIEVE, whole=True)
+    return await paging.bounded(caller, dumps(result), _RETRIEVE, whole=True)
 
 
 async def _compress(caller: Caller, args: dict[str, Any]) -> Content:

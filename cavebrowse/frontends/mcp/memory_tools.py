@@ -5,21 +5,21 @@ from typing import Any
 
 from cavebrowse import operations
 from cavebrowse.frontends.mcp.tool import Caller, Content, Effect, Tool
-from cavebrowse.ipc import calls
-from cavebrowse.ipc.session import output_of, text_of
-from cavebrowse.operations.model import JSON
+from cavebrowse.ipc.client import run_locally
+from cavebrowse.operations.results import dumps
+from cavebrowse.operations.validate import request_of
 
 _CAVEMANS_NAMES = {"budget": "token_budget"}
 
 
 def _tool(verb: str, description: str, effect: Effect) -> Tool:
     operation = operations.named(f"mem {verb}")
-    params = {_CAVEMANS_NAMES.get(p.name, p.name): p for p in operation.params if p != JSON}
+    params = {_CAVEMANS_NAMES.get(p.name, p.name): p for p in operation.params if p.name != "json"}
 
     async def run(caller: Caller, given: dict[str, Any]) -> Content:
-        args = {params[name].name: value for name, value in given.items()} | {"json": True}
-        answer = await asyncio.to_thread(calls.call, operation.name, args, "mcp", caller.env)
-        return [text_of(output_of(answer))]
+        args = {params[name].name: value for name, value in given.items()}
+        reply = await asyncio.to_thread(run_locally, request_of(operation, args), "mcp", caller.env)
+        return [dumps(reply.fields)]
 
     renamed = tuple(param._replace(name=name) for name, param in params.items())
     return Tool(f"cavemem_{verb}", description, renamed, run, effect)

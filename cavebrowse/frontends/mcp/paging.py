@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from cavebase.errors import CaveError, NotFoundError, UsageError
 from cavebrowse import tokens
 from cavebrowse.frontends.mcp.tool import Caller, Content, is_ephemeral
+from cavebrowse.operations.browser import Recover
 from cavebrowse.operations.model import Param
 
 # Claude Code refuses a result of over 25,000 tokens, and a token is at least one byte.
@@ -61,7 +62,7 @@ async def original(caller: Caller, handle: str, number: int | None, tool: str) -
     except NotFoundError:
         if not is_ephemeral(caller.env):
             raise
-        data = await caller.browser.call("recover", {"handle": handle})  # it is in its memory
+        data = (await caller.browser.call(Recover(handle))).data  # it is in the service's memory
     return await asyncio.to_thread(page_of, data, number or 1, handle, tool)
 
 

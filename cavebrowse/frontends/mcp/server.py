@@ -13,8 +13,10 @@ from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 
 from cavebase.errors import CaveError, InternalError
-from cavebrowse.frontends.mcp import advice, paging
+from cavebrowse.frontends.mcp import paging
+from cavebrowse.frontends.mcp.browser_tools import shown
 from cavebrowse.frontends.mcp.tool import Caller, Content, Tool
+from cavebrowse.operations.results import Result
 from cavebrowse.version import __version__
 
 Context = ServerRequestContext[Any, Any]
@@ -45,12 +47,8 @@ def build(
             try:
                 return await tools[name].run(caller, args)
             except CaveError as error:
-                error.message = advice.for_tools(error.message)
-                if output := advice.in_last_line(error.output):
-                    shown = await paging.bounded(
-                        caller, output, "browser_recover", whole=caller.as_json
-                    )
-                    error.output = "\n".join(map(str, shown))
+                if isinstance(error.result, Result):
+                    error.output = "\n".join(map(str, await shown(caller, error.result)))
                 raise
 
     async def call_tool(
@@ -61,7 +59,9 @@ def build(
             return _result(await run(context, params.name, params.arguments or {}))
         except Exception as cause:  # noqa: BLE001 - one call's failure must not end the server
             error = cause if isinstance(cause, CaveError) else InternalError(cause)
-            return _result([str(error), *filter(None, [error.output])], failed=True)
+            return _result(
+                [str(error.worded_for("mcp")), *filter(None, [error.output])], failed=True
+            )
         finally:
             progress.cancel()
 

@@ -7,32 +7,35 @@ from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any
 
 from cavebrowse.frontends.mcp.setup import Setup, forbidden_tools
-from cavebrowse.ipc.session import Session, finish
-from cavebrowse.operations.model import Call, Reply
+from cavebrowse.ipc.client import Client
+from cavebrowse.operations.browser import Policy
+from cavebrowse.operations.model import Call
+from cavebrowse.operations.results import Reply
+from cavebrowse.operations.servers import Mcp
 
 if TYPE_CHECKING:
     from mcp.server.lowlevel import Server
 
 
-def serve(call: Call) -> Reply:
+def serve(call: Call[Mcp]) -> Reply:
     setup = Setup.of(call)
-    session = setup.session("mcp")
+    client = setup.client("mcp")
     # Dying is a clean way out, since the service closes the browser of a client that has gone.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
-        asyncio.run(_run(_server(setup, session)))
+        asyncio.run(_run(_server(setup, client)))
     finally:
-        session.release()
+        client.release()
     return Reply()
 
 
-def _server(setup: Setup, session: Session) -> "Server[Any]":
+def _server(setup: Setup, client: Client) -> "Server[Any]":
     # The service starts and checks the flags while the SDK loads.
-    asked = session.submit("policy", {"json": True}) if "browser" in setup.sets else None
+    asked = client.submit(Policy()) if "browser" in setup.sets else None
     from cavebrowse.frontends.mcp.server import build
 
-    forbidden = forbidden_tools(finish(asked)) if asked else set()
-    caller = setup.caller(session)
+    forbidden = forbidden_tools(client.finish(asked)) if asked else set()
+    caller = setup.caller(client)
     return build(setup.tools, forbidden, lambda _: nullcontext(caller))
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from cavebase.errors import UsageError
-from cavebrowse.ipc.async_session import AsyncSession
-from cavebrowse.ipc.session import refuse_fixed
-from cavebrowse.operations.model import Operation, Param
+from cavebrowse.ipc.async_client import AsyncClient
+from cavebrowse.ipc.client import refuse_fixed
+from cavebrowse.operations.model import Param
 from cavebrowse.operations.schema import type_of
 from cavebrowse.operations.validate import validate
 from cavebrowse.store import Store, open_store
@@ -38,7 +38,7 @@ class Tally:
 class Caller:
     """What belongs to one connection."""
 
-    browser: AsyncSession
+    browser: AsyncClient
     env: Mapping[str, str]
     as_json: bool = False
     tally: Tally = field(default_factory=Tally)
@@ -79,7 +79,7 @@ class Tool(NamedTuple):
         # Models in strict mode fill the arguments that they do not need with 0 or "".
         args = self.prepare({k: v for k, v in given.items() if k not in blank or v != blank[k]})
         optional = tuple(param._replace(required=False) for param in self.params)
-        checked = validate(Operation(self.name, "", optional, "", ""), args)
+        checked = validate(self.name, optional, args)
         for param in self.params:
             if param.required and checked[param.name] in (None, []):
                 raise UsageError(f"{self.name} needs {param.name}; give it")

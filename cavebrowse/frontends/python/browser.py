@@ -1,19 +1,18 @@
-"""The two browsers. Their methods are written once, in `requests`."""
+"""The two browsers. Their methods are written once, in `methods`."""
 
 import inspect
-import json
 import os
-from collections.abc import Callable, Coroutine, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Coroutine, Sequence
 from typing import Any, Concatenate, ParamSpec, Self, TypedDict, TypeVar, Unpack
 
-from cavebase.errors import CaveError, UsageError
+from cavebase.errors import UsageError
 from cavebrowse import operations
-from cavebrowse.frontends.python import requests
-from cavebrowse.frontends.python.requests import Path, Request
-from cavebrowse.ipc.async_session import AsyncSession
-from cavebrowse.ipc.session import OPTIONS, Session, options_of
-from cavebrowse.operations.validate import validate
+from cavebrowse.frontends.python import methods
+from cavebrowse.frontends.python.methods import Method, Path
+from cavebrowse.ipc.async_client import AsyncClient
+from cavebrowse.ipc.client import Client, options_of
+from cavebrowse.operations.options import OPTIONS, Launching
+from cavebrowse.operations.validate import request_of, validate
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -38,42 +37,29 @@ class Options(TypedDict, total=False):
     policy: Path
 
 
-def _session(name: str, options: Options) -> Session:
-    declared = operations.named("policy")._replace(name="Browser", params=OPTIONS)
-    given = {key: requests.plain(value) for key, value in options.items()}
+def _client(name: str, options: Options) -> Client:
+    given = {key: methods.plain(value) for key, value in options.items()}
     if empty := [key for key in ("allow_domain", "root") if given.get(key) == []]:
         raise UsageError(f"{empty[0]} is empty, which would limit nothing; fill it or leave it out")
-    checked = validate(declared, given)
-    return Session("python", options_of(checked, os.environ), os.environ, name)
+    checked = Launching[None](**validate("Browser", OPTIONS, given))
+    return Client("python", options_of(checked, os.environ), os.environ, name)
 
 
-@contextmanager
-def _plain_output() -> Iterator[None]:
-    """A failed `act` has printed its envelope, of which callers want the text."""
-    try:
-        yield
-    except CaveError as error:
-        error.output = error.output and json.loads(error.output)["note"]
-        raise
-
-
-def _blocking(build: Callable[P, Request[T]]) -> Callable[Concatenate["Browser", P], T]:
+def _blocking(build: Callable[P, Method[T]]) -> Callable[Concatenate["Browser", P], T]:
     def method(self: "Browser", /, *args: P.args, **kwargs: P.kwargs) -> T:
-        request = build(*args, **kwargs)
-        with _plain_output():
-            return request.read(self._session.call(request.operation, request.args))
+        name, given, read = build(*args, **kwargs)
+        return read(self._client.call(request_of(operations.named(name), given)))
 
     _describe(method, build)
     return method
 
 
 def _awaited(
-    build: Callable[P, Request[T]],
+    build: Callable[P, Method[T]],
 ) -> Callable[Concatenate["AsyncBrowser", P], Coroutine[Any, Any, T]]:
     async def method(self: "AsyncBrowser", /, *args: P.args, **kwargs: P.kwargs) -> T:
-        request = build(*args, **kwargs)
-        with _plain_output():
-            return request.read(await self._session.call(request.operation, request.args))
+        name, given, read = build(*args, **kwargs)
+        return read(await self._client.call(request_of(operations.named(name), given)))
 
     _describe(method, build)
     return method
@@ -97,21 +83,21 @@ class Browser:
     """
 
     def __init__(self, *, session: str = "", **options: Unpack[Options]) -> None:
-        self._session = _session(session, options)
+        self._client = _client(session, options)
 
-    snapshot = _blocking(requests.snapshot)
-    act = _blocking(requests.act)
-    steps = _blocking(requests.steps)
-    eval = _blocking(requests.evaluate)
-    recover = _blocking(requests.recover)
-    screenshot = _blocking(requests.screenshot)
-    console = _blocking(requests.console)
-    network = _blocking(requests.network)
-    tabs = _blocking(requests.tabs)
-    state = _blocking(requests.state)
+    snapshot = _blocking(methods.snapshot)
+    act = _blocking(methods.act)
+    steps = _blocking(methods.steps)
+    eval = _blocking(methods.evaluate)
+    recover = _blocking(methods.recover)
+    screenshot = _blocking(methods.screenshot)
+    console = _blocking(methods.console)
+    network = _blocking(methods.network)
+    tabs = _blocking(methods.tabs)
+    state = _blocking(methods.state)
 
     def close(self) -> None:
-        self._session.release()
+        self._client.release()
 
     def __enter__(self) -> Self:
         return self
@@ -124,21 +110,21 @@ class AsyncBrowser:
     """`Browser` for asyncio. Cancelling a call stops it in the browser too."""
 
     def __init__(self, *, session: str = "", **options: Unpack[Options]) -> None:
-        self._session = AsyncSession(_session(session, options))
+        self._client = AsyncClient(_client(session, options))
 
-    snapshot = _awaited(requests.snapshot)
-    act = _awaited(requests.act)
-    steps = _awaited(requests.steps)
-    eval = _awaited(requests.evaluate)
-    recover = _awaited(requests.recover)
-    screenshot = _awaited(requests.screenshot)
-    console = _awaited(requests.console)
-    network = _awaited(requests.network)
-    tabs = _awaited(requests.tabs)
-    state = _awaited(requests.state)
+    snapshot = _awaited(methods.snapshot)
+    act = _awaited(methods.act)
+    steps = _awaited(methods.steps)
+    eval = _awaited(methods.evaluate)
+    recover = _awaited(methods.recover)
+    screenshot = _awaited(methods.screenshot)
+    console = _awaited(methods.console)
+    network = _awaited(methods.network)
+    tabs = _awaited(methods.tabs)
+    state = _awaited(methods.state)
 
     async def close(self) -> None:
-        await self._session.release()
+        await self._client.release()
 
     async def __aenter__(self) -> Self:
         return self

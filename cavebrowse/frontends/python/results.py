@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from cavebrowse.operations.results import Control, Event
+
 
 @dataclass(frozen=True, slots=True)
 class Snapshot:
@@ -11,6 +13,10 @@ class Snapshot:
     recovery_handle: str | None  # None if the store is full or a dialog holds up the page
     tokens_before: int  # of the raw accessibility tree
     view_tokens: int
+    url: str = ""
+    title: str = ""
+    controls: tuple[Control, ...] = ()  # those that the text shows
+    events: tuple[Event, ...] = ()
 
     def __str__(self) -> str:
         return self.text
@@ -23,6 +29,10 @@ class Changes:
     text: str
     settled: bool  # true only if the page was seen to be quiet afterwards
     steps: int
+    url: str = ""
+    title: str = ""
+    controls: tuple[Control, ...] = ()  # those that the text shows
+    events: tuple[Event, ...] = ()
 
     def __str__(self) -> str:
         return self.text

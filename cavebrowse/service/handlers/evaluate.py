@@ -7,9 +7,13 @@ from browse.actions import targets
 from browse.page import evaluation
 from browse.page.dialogs import DialogOpen
 from cavebase.errors import CaveError, UsageError
+from cavebase.steps import read_target
 from cavebase.text import escape_unsafe
-from cavebrowse.operations.model import Call, Reply
-from cavebrowse.service.handlers import envelope, keeping, showing
+from cavebrowse.operations.browser import Eval
+from cavebrowse.operations.model import Call
+from cavebrowse.operations.results import Value
+from cavebrowse.service import keeping
+from cavebrowse.service.handlers import showing
 from cavebrowse.service.session import Session
 from cavebrowse.service.sessions import CALL_SECONDS, Overdue, Service
 from policies.urls import check_shown
@@ -18,47 +22,41 @@ MAX_EXPRESSION_BYTES = 2**20
 _FAILED = "cave_browser_eval_failed"
 
 
-async def evaluate(service: Service, call: Call) -> Reply:
-    expression = " ".join(call.args["expression"])
+async def evaluate(service: Service, call: Call[Eval]) -> Value:
+    expression = " ".join(call.args.expression)
     if len(expression.encode(errors="replace")) > MAX_EXPRESSION_BYTES:
         raise UsageError("the expression is over 1 MiB; shorten it")
-    budget = showing.budget_of(call, view.PAGE_BUDGET)
-    seconds = (call.args["timeout"] or CALL_SECONDS * 1000) / 1000
+    budget = showing.budget_of(call.args, view.PAGE_BUDGET)
+    seconds = (call.args.timeout or CALL_SECONDS * 1000) / 1000
     try:
-        async with service.using(call, opens_page=not call.args["on"], seconds=seconds) as session:
+        async with service.using(call, opens_page=not call.args.on, seconds=seconds) as session:
             text = await _value(session, call, expression)
     except Overdue as error:
-        raise CaveError(_FAILED, error.message.replace("the page", "the expression", 1)) from None
-    shown, kept = await keeping.keep_start(call, escape_unsafe(text), "json", budget)
-    if not call.args["json"]:
-        return Reply(shown)
-    if kept:
-        return Reply(envelope.dumps({"result": shown, "recovery_handle": kept.handle}))
-    return Reply(envelope.dumps({"result": _as_json(text)}))
+        raise CaveError(_FAILED, f"the expression {error.what}", *error.advice) from None
+    text, kept = await keeping.keep_start(
+        call, session.secrets, escape_unsafe(text), "json", budget
+    )
+    return Value(text, text, kept.handle) if kept else Value(text, _as_json(text))
 
 
-async def _value(session: Session, call: Call, expression: str) -> str:
+async def _value(session: Session, call: Call[Eval], expression: str) -> str:
     browser = session.browser
 
     async def run() -> str:
         tab = await browser.tab()
         check_shown(tab.frames.main.url)
         node = None
-        if call.args["on"]:
+        if call.args.on:
             page = (await session.camera.look(tab)).page
-            node = targets.locate(page, session.uids, targets.read_target(call.args["on"]))
-        value = await evaluation.evaluate(tab, expression, node.key if node else None)
-        return session.secrets.hide_value(value)
+            node = targets.locate(page, session.uids, read_target(call.args.on))
+        return await evaluation.evaluate(tab, expression, node.key if node else None)
 
     was_open = browser.dialogs.open
     try:
         return await browser.dialogs.unless_open(run())
     except DialogOpen as error:
         what = "nothing was run, as" if was_open else "the expression is held up, as"
-        raise CaveError(_FAILED, f"{what} {error.message}") from None
-    except CaveError as error:
-        error.message = session.secrets.hide(error.message)
-        raise
+        raise CaveError(_FAILED, f"{what} {error.cause}", *error.advice) from None
 
 
 def _as_json(text: str) -> object:

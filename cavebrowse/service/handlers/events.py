@@ -1,16 +1,18 @@
 """What happened beside the page, as the first lines of a result."""
 
 from contextlib import suppress
+from itertools import groupby
 
 from a11y.page import Page
 from a11y.render.printer import relative
 from browse.actions.page import shows
 from browse.errors import ProtocolError
-from browse.events import Event
+from browse.events import Happening
 from browse.page.frames import value_of
 from browse.redaction import mask_url
 from cavebase.text import counted, quote, shorten
 from cavebrowse import tokens
+from cavebrowse.operations.results import Event
 from cavebrowse.service.session import Session
 
 _ORDER = ("download", "tab", "dialog", "invalid", "note", "toast", "console", "request")
@@ -33,9 +35,19 @@ async def collect_messages(session: Session, page: Page) -> None:
                     session.browser.journal.add("toast", text, "gone")
 
 
-def event_lines(
-    session: Session, happened: dict[Event, int], budget: int | None
-) -> tuple[str, ...]:
+def events_of(session: Session, happened: dict[Happening, int]) -> tuple[Event, ...]:
+    dialog = session.browser.dialogs.open
+    found = [Event("dialog", dialog.message, f"{dialog.type},open")] if dialog else []
+    for (kind, text, detail), times in sorted(
+        happened.items(), key=lambda e: _ORDER.index(e[0][0])
+    ):
+        found.append(
+            Event(kind, request_text(session, text) if kind == "request" else text, detail, times)
+        )
+    return tuple(found)
+
+
+def event_lines(session: Session, events: tuple[Event, ...], budget: int | None) -> tuple[str, ...]:
     """Within half of the budget, so that the page keeps the other half."""
     lines: list[str] = []
     if dialog := session.browser.dialogs.open:
@@ -43,11 +55,10 @@ def event_lines(
         length = min(_LONGEST * 3, budget or _LONGEST * 3)
         message = quote(shorten(dialog.message, length))
         lines.append(f"dialog {message}{default} {{{dialog.type},open}}")
+        events = events[1:]
     left_out = 0
-    for kind in _ORDER:
-        events = [event for event in happened if event.kind == kind]
-        for nth, event in enumerate(events):
-            line = _line(session, event, happened[event])
+    for kind, alike in groupby(events, key=lambda event: event.kind):
+        for nth, line in enumerate(map(_line, alike)):
             over = nth >= _MOST_OF_A_KIND.get(kind, len(events))
             if over or (budget and not tokens.fits("\n".join([*lines, line]), budget // 2 - 16)):
                 left_out += 1
@@ -55,19 +66,17 @@ def event_lines(
                 lines.append(line)
     if left_out:
         lines.append(f"({counted(left_out, 'more event')}; see console and network)")
-    return tuple(map(session.secrets.hide, lines))
+    return tuple(lines)
 
 
 def request_text(session: Session, method_and_url: str) -> str:
     method, _, url = method_and_url.partition(" ")
     here = session.browser.active.url if session.browser.active else ""
-    address = shorten(relative(mask_url(session.secrets.hide(url)), here), _LONGEST_URL)
+    address = shorten(relative(mask_url(url), here), _LONGEST_URL)
     return f"{method} {address}" if "://" in url else method_and_url
 
 
-def _line(session: Session, event: Event, times: int) -> str:
-    text = request_text(session, event.text) if event.kind == "request" else event.text
-    text = session.secrets.hide(text)
-    details = ",".join(filter(None, (event.detail, f"{times} times" if times > 1 else "")))
-    shown = text if event.kind == "download" else shorten(text, _LONGEST)
+def _line(event: Event) -> str:
+    details = ",".join(filter(None, (event.detail, f"{event.count} times" * (event.count > 1))))
+    shown = event.text if event.kind == "download" else shorten(event.text, _LONGEST)
     return f"{event.kind} {quote(shown)}" + (f" {{{details}}}" if details else "")

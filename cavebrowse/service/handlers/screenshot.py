@@ -8,49 +8,50 @@ from browse.actions import targets
 from browse.capture import screenshots
 from browse.capture.screenshots import Area
 from cavebase.errors import UsageError
+from cavebase.steps import read_target
 from cavebase.text import counted, quote
-from cavebrowse.operations.model import Call, Reply
+from cavebrowse.operations import browser
+from cavebrowse.operations.model import Call
+from cavebrowse.operations.results import Bytes, Screenshot
 from cavebrowse.paths import private_directory
-from cavebrowse.service.handlers import envelope, files, showing
+from cavebrowse.service.handlers import files, showing
 from cavebrowse.service.session import Session
 from cavebrowse.service.sessions import Service
 
 
-async def screenshot(service: Service, call: Call) -> Reply:
-    if call.args["target"] and call.args["full"]:
-        raise UsageError("--full pictures the whole page; leave out either it or the uid")
-    if (call.args["target"] or "").lower().endswith(".png"):
+async def screenshot(service: Service, call: Call[browser.Screenshot]) -> Screenshot | Bytes:
+    if call.args.target and call.args.full:
+        raise UsageError("full pictures the whole page; leave out either it or the uid")
+    if (call.args.target or "").lower().endswith(".png"):
         raise UsageError("screenshot takes a uid there; give the file after --output")
     async with service.using(call) as session:
         png, area, notes = await session.browser.dialogs.unless_open(_take(session, call))
-    if call.args["inline"]:
-        return Reply(png)
+    if call.args.inline:
+        return Bytes("", png)
     folder = private_directory(os.path.join(call.home, "browse", "screenshots"))
-    path = call.path(call.args["output"] or os.path.join(folder, f"{time.time_ns() // 1000}.png"))
+    path = call.path(call.args.output or os.path.join(folder, f"{time.time_ns() // 1000}.png"))
     files.write_private(path, png)
     width, height = round(area.width), round(area.height)
-    if call.args["json"]:
-        about = {"path": path, "width": width, "height": height, "note": "; ".join(notes)}
-        return Reply(envelope.dumps(about))
-    return Reply(f"screenshot {quote(path)} {{{','.join([f'{width}x{height}', *notes])}}}")
+    text = f"screenshot {quote(path)} {{{','.join([f'{width}x{height}', *notes])}}}"
+    return Screenshot(text, path, width, height, "; ".join(notes))
 
 
-async def _take(session: Session, call: Call) -> tuple[bytes, Area, list[str]]:
+async def _take(session: Session, call: Call[browser.Screenshot]) -> tuple[bytes, Area, list[str]]:
     tab = await session.browser.tab()
     page = (await showing.look_now(session)).page
-    if target := call.args["target"]:
-        node = targets.locate(page, session.uids, targets.read_target(target))
+    if target := call.args.target:
+        node = targets.locate(page, session.uids, read_target(target))
         area = await screenshots.area_of(tab, node)
     else:
-        area = (await screenshots.areas(tab))[call.args["full"]]
+        area = (await screenshots.areas(tab))[call.args.full]
     notes = []
     if area.height > screenshots.TALLEST:
-        if call.args["inline"]:  # the picture alone could not say that it was cut
+        if call.args.inline:  # the picture alone could not say that it was cut
             raise UsageError(f"that is over {screenshots.TALLEST} px tall; picture a part of it")
         notes.append(f"cut from a height of {area.height:.0f}")
         area = area._replace(height=screenshots.TALLEST)
     marks = []
-    if call.args["marks"]:
+    if call.args.marks:
         shown = await screenshots.showing(tab, list(page.controls.values()), area)
         draft = Draft(session.uids, page)
         marks = [(draft.control(node), box) for node, box in shown[: screenshots.MOST_MARKS]]

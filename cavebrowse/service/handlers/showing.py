@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Protocol
 
 from a11y.changes.diff import Change
 from a11y.changes.modal import changes_around, page_behind
@@ -12,26 +13,30 @@ from a11y.page import Page
 from a11y.render import view
 from a11y.render.budget import Canvas, shown_url
 from browse.capture.camera import Look
-from browse.page.browser import Browser
-from browse.page.navigation import load_failure
+from cavebase.advice import ANSWER, worded
 from cavebase.errors import UsageError
 from cavebase.text import counted, quote
 from cavebrowse import tokens
 from cavebrowse.operations.model import Call
+from cavebrowse.operations.results import Control, Seen
 from cavebrowse.service.handlers import events
 from cavebrowse.service.session import Session
 from policies.urls import check_shown
 
 _LARGE_PAGE = 300  # lines
 _MOSTLY_NEW = 0.5
+_LONGEST_URL = 8192
 
-DIALOG_ADVICE = "answer with `act page accept` or `act page dismiss`"
+
+class Budgeted(Protocol):
+    full: bool
+    budget: int | None
 
 
-def budget_of(call: Call, default: int) -> int | None:
-    if call.args.get("full") and call.args.get("budget"):
-        raise UsageError("--full and --budget contradict each other; give one")
-    return None if call.args.get("full") else call.args.get("budget") or default
+def budget_of(args: Budgeted, default: int) -> int | None:
+    if args.full and args.budget:
+        raise UsageError("full and budget contradict each other; give one")
+    return None if args.full else args.budget or default
 
 
 async def look_now(session: Session, *, whole: bool = False) -> Look:
@@ -45,32 +50,27 @@ async def look_now(session: Session, *, whole: bool = False) -> Look:
     return look
 
 
-def check_loaded(browser: Browser) -> None:
-    """Chrome's own error page is not the page that was asked for."""
-    tab = browser.active
-    if tab and tab.frames.main.unreachable:
-        request = tab.network.document(tab.frames.main.loader)
-        if request is None or request.status < 400:
-            raise load_failure(tab.url, (request and request.failure) or "no answer")
-
-
-def dialog_only(session: Session, budget: int | None, trailer: str = "") -> str:
+def dialog_only(session: Session, call: Call, budget: int | None, trailer: str = "") -> Seen:
     """An open dialog holds up the page, so there is nothing else to show."""
-    last = "; ".join(filter(None, (DIALOG_ADVICE, trailer)))
-    lines = events.event_lines(session, session.browser.journal.take(), budget)
-    return "\n".join([*lines, f"({last})"])
+    last = "; ".join(filter(None, (worded(("answer with ", ANSWER), call.frontend), trailer)))
+    happened = events.events_of(session, session.browser.journal.take())
+    text = "\n".join([*events.event_lines(session, happened, budget), f"({last})"])
+    tab = session.browser.active
+    return Seen(text, shown_url(tab.url, _LONGEST_URL) if tab else "", events=happened)
 
 
 async def draw(
     session: Session, look: Look, budget: int | None, trailer: str, render: Callable[[Canvas], str]
-) -> str:
+) -> Seen:
     """Print a look, after the events since the last one, and make it the one that was shown."""
     page, journal = look.page, session.browser.journal
     if look.unread_frames:
         trailer = f"{counted(look.unread_frames, 'frame')} not loaded; {trailer}"
     happened = journal.take()
+    session.uids.printed = {}
     try:
-        lead = events.event_lines(session, happened, budget)
+        told = events.events_of(session, happened)
+        lead = events.event_lines(session, told, budget)
         canvas = Canvas(page, session.uids, tokens.count, budget, trailer, lead=lead)
         is_large = page.lines.size >= _LARGE_PAGE
         text = await _in_a_thread(render, canvas) if is_large else render(canvas)
@@ -80,7 +80,9 @@ async def draw(
     if session.shown is None or session.shown.documents != page.documents:
         session.forget_old_documents()
     session.shown, session.behind = page, page_behind(session.shown, session.behind, page)
-    return text
+    printed = session.uids.printed.items()
+    controls = (Control(uid, c.role, c.name, c.value, c.states) for uid, c in printed if c.control)
+    return Seen(text, shown_url(page.url, _LONGEST_URL), page.title, tuple(controls), told)
 
 
 async def _in_a_thread(render: Callable[[Canvas], str], canvas: Canvas) -> str:
@@ -143,4 +145,4 @@ def _narrowed(canvas: Canvas, found: list[Change], query: str) -> str:
 def unsettled(session: Session, pending: list[str]) -> str:
     more = f" and {len(pending) - 1} more" if len(pending) > 1 else ""
     what = shown_url(events.request_text(session, pending[0]), 80).replace("%20", " ")
-    return f"settled: false, waiting for {quote(session.secrets.hide(what))}{more}"
+    return f"settled: false, waiting for {quote(what)}{more}"

@@ -6,17 +6,19 @@ import msgspec
 
 from browse.page import storage_state
 from cavebase.text import counted, quote
-from cavebrowse.operations.model import Call, Reply
-from cavebrowse.service.handlers import envelope, files
+from cavebrowse.operations import browser
+from cavebrowse.operations.model import Call
+from cavebrowse.operations.results import State
+from cavebrowse.service.handlers import files
 from cavebrowse.service.sessions import Service
 
 MAX_STATE_BYTES = 64 * 2**20
 
 
-async def state(service: Service, call: Call) -> Reply:
-    path = call.path(call.args["file"])
+async def state(service: Service, call: Call[browser.State]) -> State:
+    path = call.path(call.args.file)
     refused = 0
-    if call.args["action"] == "load":
+    if call.args.action == "load":
         data = files.read_whole(path, MAX_STATE_BYTES)
         saved = storage_state.read_state(data.decode(json.detect_encoding(data), "replace"))
         async with service.using(call, opens_page=True) as session:
@@ -26,11 +28,8 @@ async def state(service: Service, call: Call) -> Reply:
             saved = await storage_state.save(session.browser)
         files.write_private(path, msgspec.json.format(msgspec.json.encode(saved)) + b"\n")
     cookies, origins = len(saved.cookies) - refused, len(saved.origins)
-    if call.args["json"]:
-        counts = {"cookies": cookies, "origins": origins, "cookies_refused": refused}
-        return Reply(envelope.dumps({"path": path, **counts}))
-    done = "loaded" if call.args["action"] == "load" else "saved"
+    done = "loaded" if call.args.action == "load" else "saved"
     details = [done, counted(cookies, "cookie"), counted(origins, "origin")]
     if refused:
         details.append(f"{counted(refused, 'cookie')} expired or invalid")
-    return Reply(f"state {quote(path)} {{{','.join(details)}}}")
+    return State(f"state {quote(path)} {{{','.join(details)}}}", path, cookies, origins, refused)

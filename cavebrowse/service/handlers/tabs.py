@@ -6,18 +6,23 @@ from browse.page.browser import Browser
 from browse.page.tab import Tab
 from cavebase.errors import CaveError, UsageError
 from cavebase.text import quote, shorten
-from cavebrowse.operations.model import Call, Reply
-from cavebrowse.service.handlers import envelope, snapshot
+from cavebrowse.operations.browser import Snapshot, Tabs
+from cavebrowse.operations.model import Call
+from cavebrowse.operations.results import Listing, View
+from cavebrowse.service.handlers import snapshot
+from cavebrowse.service.permits import Permits
 from cavebrowse.service.session import Session
 from cavebrowse.service.sessions import Service
 from policies.hosts import host_of
 from policies.urls import permitted_url
 
 
-async def tabs(service: Service, call: Call) -> Reply:
-    action, given = call.args["action"], call.args["tab"]
+async def tabs(service: Service, call: Call[Tabs]) -> Listing | View:
+    action, given = call.args.action, call.args.tab or ""
     if (action == "list" and given) or (action == "switch" and not given):
         raise UsageError("write `tabs`, `tabs open [URL]`, `tabs switch N` or `tabs close [N]`")
+    if action == "open":
+        Permits(service, call).policy.check_action("open")
     url = permitted_url(given or "about:blank") if action == "open" else None
     async with service.using(call, opens_page=action == "open") as session:
         browser = session.browser
@@ -26,15 +31,15 @@ async def tabs(service: Service, call: Call) -> Reply:
         if action == "close":
             await browser.close_tab(_numbered(browser, given) if given else await browser.tab())
         if action in ("list", "close"):
-            return await _listing(session, call)
+            return await _listing(session)
         if action == "switch":
             await browser.activate(_numbered(browser, given))
         elif session.shown is not None or len(browser.tabs) > 1:
             opener = browser.active
             (await browser.new_tab()).opener = opener.id if opener else ""
         browser.journal.add("tab", str((await browser.tab()).number), "active")
-        request = snapshot.Request(url, None, view.ANSWER_BUDGET, "all", None)
-        return await snapshot.show(session, call, request)
+        asked = snapshot.Asked(url, None, view.ANSWER_BUDGET, "all", None)
+        return await snapshot.show(session, Call(Snapshot(json=call.args.json), *call[1:]), asked)
 
 
 def _numbered(browser: Browser, given: str) -> Tab:
@@ -47,7 +52,7 @@ def _numbered(browser: Browser, given: str) -> Tab:
     )
 
 
-async def _listing(session: Session, call: Call) -> Reply:
+async def _listing(session: Session) -> Listing:
     browser = session.browser
     infos = {
         i["targetId"]: i for i in (await browser.root.call("Target.getTargets"))["targetInfos"]
@@ -57,12 +62,6 @@ async def _listing(session: Session, call: Call) -> Reply:
         for tab in browser.tabs.values()
         if (info := infos.get(tab.id))
     ]
-    if call.args["json"]:
-        fields = ("tab", "title", "url", "active")
-        text = envelope.dumps({"tabs": [dict(zip(fields, row, strict=True)) for row in rows]})
-    else:
-        text = "\n".join(
-            f"tab {number} {quote(title)} {url}" + " {active}" * active
-            for number, title, url, active in rows
-        )
-    return Reply(session.secrets.hide(text))
+    fields = [dict(zip(("tab", "title", "url", "active"), row, strict=True)) for row in rows]
+    lines = (f"tab {n} {quote(title)} {url}" + " {active}" * on for n, title, url, on in rows)
+    return Listing("\n".join(lines), {"tabs": fields})

@@ -8,7 +8,9 @@ import pytest
 
 from cavebase.errors import CaveError, UsageError
 from cavebrowse.agents.hosts import files, jsonc
-from cavebrowse.ipc.calls import call
+from cavebrowse import operations
+from cavebrowse.ipc.client import run_locally
+from cavebrowse.operations.validate import request_of
 from tests.support.cli import PROGRAM
 
 APPS = "Library/Application Support" if sys.platform == "darwin" else ".config"
@@ -50,7 +52,8 @@ def run(tmp_path, monkeypatch):
 
     def run(verb, host, env=None, **args):
         env = {"HOME": str(tmp_path), **(env or {})}
-        return call(f"mcp {verb}", {"host": host, **args}, "cli", env)[1].decode()
+        request = request_of(operations.named(f"mcp {verb}"), {"host": host, **args})
+        return run_locally(request, "cli", env).output + "\n"
 
     return run
 

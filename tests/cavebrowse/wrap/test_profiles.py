@@ -1,3 +1,4 @@
+from cavebrowse.operations.proxy import Wrap
 import json
 import tomllib
 from pathlib import Path
@@ -13,7 +14,7 @@ STORE = '/a "b"/é😀/ccr.db'
 
 
 def call_of(agent, home, **env):
-    args = {"command": [agent, "go"], "upstream": ["http://127.0.0.1:9"]}
+    args = Wrap([agent, "go"], ["http://127.0.0.1:9"])
     return Call(args, str(home), {"HOME": str(home), **env})
 
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cavebase.errors import UsageError
-from cavebrowse.frontends.mcp import advice, paging
+from cavebrowse.frontends.mcp import paging
 from cavebrowse.frontends.mcp.browser_tools import ACT, EVAL, RECOVER, SNAPSHOT
 from cavebrowse.frontends.mcp.setup import SETS, chosen_sets
 
@@ -59,14 +59,6 @@ def test_other_tools_names_for_arguments():
     assert RECOVER.arguments({"handle": "ccr_1"})["recovery_handle"] == "ccr_1"
     assert SNAPSHOT.arguments({"uid": 7})["under"] == "7"
     assert EVAL.arguments({"script": "el.id", "uid": "7"})["on"] == "7"
-
-
-def test_advice_names_tools_and_leaves_quoted_text_alone():
-    quoted = """"a \\" --full" in 'b --full' isn't there"""
-    assert advice.for_tools(f"{quoted}; give --timeout 9") == f"{quoted}; give timeout 9"
-    assert advice.for_tools("run `cavebrowse doctor`") == "ask the user to run `cavebrowse doctor`"
-    page = "Open it with `snapshot URL`\n(ccr_0)"
-    assert advice.in_last_line(page) == page
 
 
 def test_blanks_of_a_strict_model_are_unset():

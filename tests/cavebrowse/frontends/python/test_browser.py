@@ -1,3 +1,4 @@
+from cavebrowse.operations.model import declared_in
 import asyncio
 import inspect
 import json
@@ -11,8 +12,8 @@ import pytest
 import cavebrowse
 from cavebrowse import AsyncBrowser, Browser
 from cavebrowse.frontends.python.browser import Options
-from cavebrowse.ipc.session import OPTIONS
 from cavebrowse.operations import browser as table
+from cavebrowse.operations.options import OPTIONS
 from tests.support.cli import uid
 from tests.support.doors import browser_pids, is_running
 from tests.support.site import eventually
@@ -93,7 +94,7 @@ def test_an_empty_allowlist_does_not_allow_everything():
 def test_the_methods_follow_the_table(kind):
     assert list(Options.__annotations__) == [param.name for param in OPTIONS]
     spelled_otherwise = {"json", "session", "words", "stray_flags", "steps", "output", "inline"}
-    for operation in table.OPERATIONS:
+    for operation in declared_in(table):
         if operation.name not in ("close", "status", "policy"):
             wanted = {p.name for p in operation.params if p not in OPTIONS} - spelled_otherwise
             wanted -= {"full"} if operation.name == "eval" else set()  # its default here

@@ -1,29 +1,33 @@
 """A browser session that belongs to one client, and ends when that client does."""
 
 import _socket
+import json
 import os
 import threading
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from cavebase.errors import CaveError, UsageError, from_line
-from cavebrowse import operations, paths
+import msgspec
+
+from cavebase.advice import Frontend, Way
+from cavebase.errors import CaveError, UsageError
+from cavebrowse import paths
 from cavebrowse.ipc import connection, exchange, wire
-from cavebrowse.ipc.calls import call_words
-from cavebrowse.operations.browser import LAUNCH, POLICY
-from cavebrowse.operations.model import Door
-from cavebrowse.operations.validate import validate
+from cavebrowse.operations import results
+from cavebrowse.operations.model import Call, R, Request, load
+from cavebrowse.operations.options import LAUNCH, POLICY, Launching
+from cavebrowse.operations.results import Reply
 
 OPTIONS = (*LAUNCH, *POLICY)
 _UNSET: tuple[object, ...] = (None, False, [])  # an empty text goes on, for the service to judge
 _CLOSE_SECONDS = 15
 
 
-def options_of(args: Mapping[str, Any], env: Mapping[str, str]) -> dict[str, Any]:
+def options_of(args: Launching[Any], env: Mapping[str, str]) -> dict[str, Any]:
     """The launch options and policies that are set, with paths that survive a chdir."""
     cwd = connection.working_directory()
-    options = {param.name: args[param.name] for param in OPTIONS if args[param.name] not in _UNSET}
+    options = {p.name: value for p in OPTIONS if (value := getattr(args, p.name)) not in _UNSET}
     for param in OPTIONS:
         if param.kind == "path" and (given := options.get(param.name)):
             whole = [paths.absolute(path, env, cwd) for path in (given if param.many else [given])]
@@ -31,47 +35,49 @@ def options_of(args: Mapping[str, Any], env: Mapping[str, str]) -> dict[str, Any
     return options
 
 
-def output_of(answer: exchange.Answer) -> bytes:
-    status, stdout, stderr = answer
-    if status:
-        raise from_line(status, stderr.decode(errors="replace"), text_of(stdout))
-    return stdout
-
-
-def text_of(output: bytes) -> str:
-    return output.decode(errors="replace").removesuffix("\n")
-
-
-class Session:
+class Client:
     """With a `name`, it joins that session instead, and leaves it running."""
 
     def __init__(
-        self, door: Door, options: Mapping[str, Any], env: Mapping[str, str], name: str = ""
+        self, frontend: Frontend, options: Mapping[str, Any], env: Mapping[str, str], name: str = ""
     ) -> None:
-        self.name = name or f"{door}-{os.urandom(8).hex()}"
+        self.name = name or f"{frontend}-{os.urandom(8).hex()}"
         self._owned = not name
-        self._door = door
+        self._frontend = frontend
         self._fixed = {**options, "session": self.name}
         self._env = dict(env)
         self._lock = threading.Lock()
         self._hold: _socket.socket | None = None
         self._released = False
 
-    def call(self, operation: str, args: Mapping[str, Any]) -> bytes:
-        return finish(self.submit(operation, args))
+    def call(self, request: Request[R]) -> R:
+        result: R = self.finish(self.submit(request))
+        return result
 
-    def submit(self, operation: str, args: Mapping[str, Any]) -> _socket.socket:
+    def finish(self, call: _socket.socket) -> Any:
+        try:
+            _, answer, complaint = exchange.receive(call)
+        finally:
+            call.close()
+        if complaint:  # it did not understand the request, and so did nothing
+            cause, advice = "an older cavebrowse has sessions open", Way("command", "close --all")
+            raise CaveError("cave_service_unavailable", cause, advice).worded_for(self._frontend)
+        if isinstance(outcome := results.decode(answer), results.Refusal):
+            raise outcome.error().worded_for(self._frontend)
+        return outcome
+
+    def submit(self, request: Request[Any]) -> _socket.socket:
         """Start a call, which `finish` ends and closing the socket cancels."""
-        declared = operations.named(operation)
-        fixed = {p.name: self._fixed[p.name] for p in declared.params if p.name in self._fixed}
-        checked = validate(declared, {**args, **fixed})
+        fields = msgspec.to_builtins(request)
+        fields |= {name: value for name, value in self._fixed.items() if name in fields}
+        message = json.dumps([request.operation.name, fields, self._frontend]).encode()
         with self._lock:
             if self._released:
                 raise CaveError("cave_browser_unavailable", "this browser is closed; open another")
             if self._owned and not _is_open(self._hold):
                 self._let_go()
                 self._hold = self._start(wire.HOLD, [self.name.encode()])
-            return self._start(wire.CALL, call_words(operation, checked, self._door))
+            return self._start(wire.REQUEST, [message])
 
     def release(self) -> None:
         """End a session of our own, and wait until its browser has gone."""
@@ -94,13 +100,6 @@ class Session:
             hold.close()
 
 
-def finish(call: _socket.socket) -> bytes:
-    try:
-        return output_of(exchange.receive(call))
-    finally:
-        call.close()
-
-
 def refuse_fixed(args: Mapping[str, Any], command: str) -> None:
     """What the operator of a server has chosen is not for its callers to change."""
     for param in OPTIONS:
@@ -121,3 +120,9 @@ def _is_open(hold: _socket.socket | None) -> bool:
     except OSError as error:
         return isinstance(error, BlockingIOError)
     return False
+
+
+def run_locally(request: Request[Reply], frontend: Frontend, env: Mapping[str, str]) -> Reply:
+    call = Call(request, connection.working_directory(), env, frontend)
+    reply: Reply = load(request.operation.handler)(call)
+    return reply

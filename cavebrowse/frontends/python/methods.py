@@ -1,12 +1,13 @@
 """Each method of a browser, as the call that it makes and the way to read the answer."""
 
-import json
 import os
 from collections.abc import Callable, Sequence
+from dataclasses import fields
+from operator import attrgetter
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from cavebrowse.frontends.python.results import Changes, Snapshot
-from cavebrowse.ipc.session import text_of
+from cavebrowse.operations.results import Result
 
 T = TypeVar("T")
 Path = str | os.PathLike[str]
@@ -14,10 +15,10 @@ Uid = int | str
 Word = str | int | float | os.PathLike[str]
 
 
-class Request(NamedTuple, Generic[T]):
+class Method(NamedTuple, Generic[T]):
     operation: str
     args: dict[str, Any]
-    read: Callable[[bytes], T]
+    read: Callable[[Any], T]
 
 
 def snapshot(
@@ -33,9 +34,9 @@ def snapshot(
     diff: bool = False,
     wait: int | None = None,
     timeout: int | None = None,
-) -> Request[Snapshot]:
+) -> Method[Snapshot]:
     """Open `url` or look at the current page, whole or by query. Times are in milliseconds."""
-    return Request("snapshot", {**locals(), "json": True}, _snapshot)
+    return Method("snapshot", {**locals(), "json": True}, _fields(Snapshot))
 
 
 def act(
@@ -46,7 +47,7 @@ def act(
     budget: int | None = None,
     full: bool = False,
     timeout: int | None = None,
-) -> Request[Changes]:
+) -> Method[Changes]:
     """Act on a uid, a description such as 'button "Save"', or "page"."""
     return steps(
         [(target, action, *values)], query=query, budget=budget, full=full, timeout=timeout
@@ -60,9 +61,9 @@ def steps(
     budget: int | None = None,
     full: bool = False,
     timeout: int | None = None,
-) -> Request[Changes]:
+) -> Method[Changes]:
     """Take several steps, each (target, action, *values). The first failure stops them."""
-    return Request("act", {**locals(), "steps": plain(steps), "json": True}, _changes)
+    return Method("act", {**locals(), "steps": plain(steps)}, _fields(Changes))
 
 
 def evaluate(
@@ -71,48 +72,48 @@ def evaluate(
     on: Uid | None = None,
     budget: int | None = None,
     timeout: int | None = None,
-) -> Request[Any]:
+) -> Method[Any]:
     """The value of a JavaScript expression. Over a `budget`, its start as text, with a handle."""
-    args = {**locals(), "full": budget is None, "json": True}
-    return Request("eval", args, lambda output: json.loads(output)["result"])
+    args = {**locals(), "full": budget is None}
+    return Method("eval", args, attrgetter("result"))
 
 
 def recover(
     handle: str, query: str | None = None, *, budget: int | None = None, full: bool = False
-) -> Request[bytes]:
+) -> Method[bytes]:
     """The exact bytes behind a handle, or a view of them as UTF-8 if anything more is asked."""
-    return Request("recover", {**locals()}, bytes)
+    return Method("recover", {**locals()}, _data)
 
 
 def screenshot(
     target: Uid | None = None, *, full: bool = False, marks: bool = False
-) -> Request[bytes]:
+) -> Method[bytes]:
     """A PNG of the viewport, the whole page or one element."""
-    return Request("screenshot", {**locals(), "inline": True}, bytes)
+    return Method("screenshot", {**locals(), "inline": True}, _data)
 
 
-def console(*words: str, budget: int | None = None, full: bool = False) -> Request[str]:
+def console(*words: str, budget: int | None = None, full: bool = False) -> Method[str]:
     """The tab's console, errors first."""
-    return Request("console", {**locals()}, text_of)
+    return Method("console", {**locals()}, _text)
 
 
 def network(
     *words: str, request: int | None = None, budget: int | None = None, full: bool = False
-) -> Request[str]:
+) -> Method[str]:
     """The tab's requests, failures first, or one of them in full."""
-    return Request("network", {**locals()}, text_of)
+    return Method("network", {**locals()}, _text)
 
 
 def tabs(
     action: Literal["list", "open", "switch", "close"] = "list", tab: int | str | None = None
-) -> Request[str]:
+) -> Method[str]:
     """List the tabs, open one with a URL, or switch to or close one by its number."""
-    return Request("tabs", {**locals()}, text_of)
+    return Method("tabs", {**locals()}, _text)
 
 
-def state(action: Literal["save", "load"], file: Path) -> Request[str]:
+def state(action: Literal["save", "load"], file: Path) -> Method[str]:
     """Save or load cookies and localStorage, in Playwright's storage-state format."""
-    return Request("state", {"action": action, "file": plain(file)}, text_of)
+    return Method("state", {"action": action, "file": plain(file)}, _text)
 
 
 def plain(value: Any) -> Any:
@@ -122,12 +123,8 @@ def plain(value: Any) -> Any:
     return os.fspath(value) if isinstance(value, os.PathLike) else value
 
 
-def _snapshot(output: bytes) -> Snapshot:
-    fields = json.loads(output)
-    counts = fields["tokens_before"], fields["view_tokens"]
-    return Snapshot(fields["uids"], fields["recovery_handle"], *counts)
+def _fields(kind: type[T]) -> Callable[[Result], T]:
+    return lambda result: kind(*(getattr(result, field.name) for field in fields(kind)))  # type: ignore[arg-type]
 
 
-def _changes(output: bytes) -> Changes:
-    fields = json.loads(output)
-    return Changes(fields["note"], fields["settled"], fields["steps"])
+_text, _data = attrgetter("text"), attrgetter("data")

@@ -6,7 +6,11 @@ import os
 
 import pytest
 
-from cavebrowse.ipc import calls, wire
+from cavebrowse.ipc import wire
+from cavebrowse import operations
+from cavebrowse.operations.browser import InSession
+from cavebrowse.operations.model import Request, operation
+from cavebrowse.operations.results import Reply
 from cavebrowse.service.dispatch import answer
 from cavebrowse.service.sessions import Service
 
@@ -24,8 +28,9 @@ class Caller:
 
     def __call__(self, name, door="cli", **args):
         service, env = Service(str(self.user_file.parent)), wire.pack_environment(dict(os.environ))
-        words = calls.call_words(name, args, door)
-        return asyncio.run(answer(service, wire.CALL, bytes(self.cwd), env, words))
+        words = [name.encode(), json.dumps(args).encode(), door.encode()]
+        status, output, note = asyncio.run(answer(service, wire.CALL, bytes(self.cwd), env, words))
+        return Reply(output.decode(), note.decode(), status)
 
     def policy(self, **args):
         return json.loads(self("policy", json=True, **args).output)
@@ -51,6 +56,19 @@ def test_read_only(call, door):
     assert call.refuses("eval", expression="1", **rules)
     assert call.refuses("state", action="load", file="state.json", **rules)
     assert not call.refuses("snapshot", **rules)
+
+
+@pytest.mark.parametrize("base", [InSession, Request])
+@pytest.mark.parametrize("declared", [{}, {"read_only": True}])
+def test_a_new_operation_is_denied_unless_it_is_declared_read_only(call, monkeypatch, base, declared):
+    @operation("probe", "service.handlers.lifecycle:status", "Test", runs="service", **declared)
+    class Probe(base):
+        pass
+
+    monkeypatch.setitem(operations.OPERATIONS, "probe", Probe.operation)
+    assert call("probe").status == 0
+    call.user_file.write_text("read_only = true")
+    assert call("probe").note.startswith(DENIED) == (not declared)
 
 
 def test_a_denied_action_stops_all_the_steps(call):

@@ -2,40 +2,41 @@
 
 import _socket
 import asyncio
-from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
 from cavebase.advice import DOCTOR
 from cavebase.errors import CaveError
-from cavebrowse.ipc.session import Session, finish
+from cavebrowse.ipc.client import Client
+from cavebrowse.operations.model import R, Request
 
 _ANSWER_SECONDS = 660  # the service ends every call sooner, unless it is frozen
 
 
-class AsyncSession:
-    def __init__(self, session: Session) -> None:
-        self.name = session.name
-        self._session = session
+class AsyncClient:
+    def __init__(self, client: Client) -> None:
+        self.name = client.name
+        self._client = client
         self._in_order = asyncio.Lock()
 
-    async def call(self, operation: str, args: Mapping[str, Any]) -> bytes:
+    async def call(self, request: Request[R]) -> R:
         """Calls reach the service in the order in which they were made."""
         async with self._in_order:
-            call = await self._submit(operation, args)
+            call = await self._submit(request)
         try:
             await _answered(call)
         except BaseException:
             call.close()
             raise
-        return await asyncio.to_thread(finish, call)
+        result: R = await asyncio.to_thread(self._client.finish, call)
+        return result
 
     async def release(self) -> None:
-        await asyncio.shield(asyncio.to_thread(self._session.release))
+        await asyncio.shield(asyncio.to_thread(self._client.release))
 
-    async def _submit(self, operation: str, args: Mapping[str, Any]) -> _socket.socket:
+    async def _submit(self, request: Request[Any]) -> _socket.socket:
         loop = asyncio.get_running_loop()
-        submitting = loop.run_in_executor(None, self._session.submit, operation, args)
+        submitting = loop.run_in_executor(None, self._client.submit, request)
         try:
             return await asyncio.shield(submitting)
         except asyncio.CancelledError:

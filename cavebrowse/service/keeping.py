@@ -1,10 +1,12 @@
-"""Storing originals before their short forms are printed."""
+"""Stores originals, with passwords hidden, before their short forms are printed."""
 
 import asyncio
 from contextlib import suppress
 from typing import NamedTuple
 
 from browse.capture.camera import Look
+from browse.redaction import Secrets
+from cavebase.text import escape_unsafe
 from cavebrowse import tokens
 from cavebrowse.operations.model import Call
 from cavebrowse.service.launch_options import is_set
@@ -33,30 +35,40 @@ async def keep_look(call: Call, look: Look) -> Kept:
             if not (handle and store.renew(handle)):
                 handle = look.handles[store] = store.put(look.payload(), TREE, look.layouts())
         except StoreError as error:
-            return _not_kept(error)
+            return _not_kept(call, error)
         return Kept(handle, handle)
 
     return await asyncio.to_thread(put)
 
 
-async def keep_bytes(call: Call, payload: bytes, content_type: str) -> Kept:
+async def keep(call: Call, secrets: Secrets, payload: str | bytes, content_type: str) -> Kept:
+    data = secrets.hide(payload).encode(errors="replace") if isinstance(payload, str) else payload
     try:
-        handle = await asyncio.to_thread(store_for(call).put, payload, content_type)
+        handle = await asyncio.to_thread(store_for(call).put, data, content_type)
     except StoreError as error:
-        return _not_kept(error)
+        return _not_kept(call, error)
     return Kept(handle, handle)
 
 
 async def keep_start(
-    call: Call, text: str, content_type: str, budget: int | None
+    call: Call, secrets: Secrets, text: str, content_type: str, budget: int | None
 ) -> tuple[str, Kept | None]:
     """The text, or its start and a last line with the handle of the whole."""
-    if budget is None or (len(text) < budget * 64 and tokens.fits(text + "\n", budget)):
+    text = secrets.hide_value(text)  # before it is cut
+    if budget is None or fits(text, budget):
         return text, None
-    kept = await keep_bytes(call, text.encode(errors="replace"), content_type)
-    room = budget - tokens.count(f"\n({len(text)} of {len(text)} characters; {kept.trailer})\n")
+    kept = await keep(call, secrets, text, content_type)
+    return start_of(text, budget, kept.trailer), kept
+
+
+def fits(text: str, budget: int) -> bool:
+    return len(text) < budget * 64 and tokens.fits(text + "\n", budget)
+
+
+def start_of(text: str, budget: int, trailer: str) -> str:
+    room = budget - tokens.count(f"\n({len(text)} of {len(text)} characters; {trailer})\n")
     start = tokens.head(text, max(1, room - 2))
-    return f"{start}\n({len(start)} of {len(text)} characters; {kept.trailer})", kept
+    return f"{start}\n({len(start)} of {len(text)} characters; {trailer})"
 
 
 def record_later(call: Call, handle: str | None, shown: str) -> None:
@@ -72,5 +84,5 @@ def record_later(call: Call, handle: str | None, shown: str) -> None:
         loop.call_later(_AFTER_THE_ANSWER_SECONDS, loop.run_in_executor, None, record)
 
 
-def _not_kept(error: StoreError) -> Kept:
-    return Kept(None, "no handle: " + str(error).partition(": ")[2])
+def _not_kept(call: Call, error: StoreError) -> Kept:
+    return Kept(None, "no handle: " + escape_unsafe(error.worded_for(call.frontend).message))

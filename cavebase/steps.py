@@ -1,0 +1,99 @@
+"""Steps and locators as data. Every front end reads them here, once."""
+
+import json
+import re
+
+from msgspec import Struct
+
+from cavebase.advice import ACTIONS_HELP
+from cavebase.errors import UsageError
+from cavebase.text import clean, quote
+
+MOST_STEPS = 100
+CONTROL_ROLES = frozenset(
+    "textbox searchbox spinbutton slider combobox date datetime time color checkbox radio switch"
+    " menuitemcheckbox menuitemradio button link listbox option menuitem tab treeitem scrollbar"
+    " clickable draggable dropzone scrollable canvas gridcell".split()
+)
+_UID = re.compile(r"\[?(\d{1,18})\]?", re.ASCII)
+_STRING = r'"(?:\\.|[^"\\])*"'
+_LOCATOR = re.compile(rf"([A-Za-z-]+)? *({_STRING})?(?: *\bin +({_STRING}))?", re.DOTALL)
+_NONE, _ONE, _SOME, _ANY = range(1), range(1, 2), range(1, 10_000), range(10_000)
+# What each action applies to, and how many values it takes.
+ACTIONS = {
+    **dict.fromkeys(("click", "dblclick", "rightclick"), ("either", range(5))),
+    **dict.fromkeys(("hover", "scroll"), ("either", range(3))),
+    **dict.fromkeys(("type", "press"), ("either", _SOME)),
+    **dict.fromkeys(("fill", "select", "upload"), ("element", _SOME)),
+    **dict.fromkeys(("focus", "check", "uncheck"), ("element", _NONE)),
+    "drag": ("element", _ONE),
+    "open": ("page", _ONE),
+    **dict.fromkeys(("back", "forward", "reload", "dismiss"), ("page", _NONE)),
+    **dict.fromkeys(("wait", "accept"), ("page", _ANY)),
+}
+
+
+class Locator(Struct, frozen=True, omit_defaults=True):
+    """A role, a name and the context that makes them unique: `button "Edit" in "Order 147"`."""
+
+    role: str = ""
+    name: str | None = None
+    within: str = ""
+
+    def __str__(self) -> str:
+        name = "" if self.name is None else quote(self.name)
+        return " ".join(filter(None, (self.role, name, self.within and f"in {quote(self.within)}")))
+
+
+class Step(Struct, frozen=True):
+    target: int | Locator | None  # a uid, a locator, or None for the page
+    action: str
+    values: list[str] = []
+
+
+def read_steps(steps: list[list[str]]) -> list[Step]:
+    if len(steps) > MOST_STEPS:
+        raise UsageError(f"there are over {MOST_STEPS} steps; split them over several calls")
+    return list(map(read_step, steps))
+
+
+def read_step(words: list[str]) -> Step:
+    if len(words) < 2:
+        raise UsageError("a step needs a target and an action; write `7 click` or `page back`")
+    given, name, *values = words
+    if (action := name.lower()) not in ACTIONS:
+        swapped = f"put the target first, as in `{name} {given}`" if given in ACTIONS else ""
+        error = UsageError(f"there is no action {name[:40]!r}", "cave_unknown_action")
+        raise error.advising(swapped or "use " + ", ".join(ACTIONS))
+    target = None if given.strip().lower() == "page" else read_target(given)
+    applies_to, counts = ACTIONS[action]
+    if applies_to == ("element" if target is None else "page"):
+        other = "a uid or a description" if target is None else "`page`"
+        raise UsageError(f"{action} does not apply to {given[:40]}; give {other} as its target")
+    if len(values) not in counts:
+        problem = "has too many values" if values else "needs a value"
+        advice = "give '' to clear the field" if action == "fill" else ACTIONS_HELP
+        raise UsageError(f"{action} {problem}").advising(advice)
+    return Step(target, action, values)
+
+
+def read_target(text: str) -> int | Locator:
+    """Words without quotes are a role and a name if they start with a role, or else a name."""
+    if not (text := text.strip()):
+        raise UsageError("the target is empty; give a uid, a description or `page`")
+    if uid := _UID.fullmatch(text):
+        return int(uid[1])
+    if (form := _LOCATOR.fullmatch(text)) and (form[2] or (form[1] or "").lower() in CONTROL_ROLES):
+        name = _unquote(form[2]) if form[2] else None
+        return Locator((form[1] or "").lower(), name, _unquote(form[3] or '""'))
+    role, _, rest = text.partition(" ")
+    if role in CONTROL_ROLES and rest:
+        return Locator(role, clean(rest).strip("'"))
+    return Locator("", clean(text))
+
+
+def _unquote(text: str) -> str:
+    try:
+        return clean(json.loads(text, strict=False))
+    except ValueError:
+        return clean(text[1:-1])
