@@ -17,15 +17,15 @@ import sys
 import tempfile
 import threading
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from http.server import ThreadingHTTPServer
 from pathlib import Path
 
 from race import TOOLS, Pages
 
 from cavebrowse import Browser, CaveError
-from functools import partial
-from collections.abc import Callable
 
 PROGRAM = str(Path(sys.executable).with_name("cavebrowse"))
 SIZES = (2_000, 20_000)

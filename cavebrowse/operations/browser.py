@@ -67,7 +67,7 @@ class Act(InSession[results.Changes]):
     or `page`.
 
     On an element:
-      click | dblclick | rightclick [KEYS] [X,Y]   KEYS as in Shift or Control+Alt; X,Y inside it
+      click | dblclick | rightclick [KEYS] [X,Y]   KEYS as in Control+Shift; X,Y from its corner
       hover [X,Y]    focus    check    uncheck
       fill TEXT      replace the text          type TEXT     append it key by key
       press KEY...   as in Enter or Control+a  select OPTION...

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Annotated
 
-from cavebrowse.operations.model import Json, Request, arg, operation, word
+from cavebrowse.operations.model import Call, Json, Request, arg, operation, word
 from cavebrowse.operations.results import Reply
 
 _AGENT = "claude, codex, gemini, aider, opencode or any command, with its arguments"
@@ -66,3 +66,6 @@ class TrialReport(Request[Reply]):
 
     trial_id: Annotated[str | None, arg("which trial (default: the last)", metavar="ID")] = None
     json: Json = False
+
+
+AgentCall = Call[Wrap | RunTrial]

@@ -1,5 +1,3 @@
-from cavebase.steps import Step
-from msgspec.structs import asdict
 import subprocess
 import sys
 from pathlib import Path
@@ -7,8 +5,10 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import asdict
 
 from cavebase.errors import UsageError
+from cavebase.steps import Step
 from cavebrowse import tokens
 from cavebrowse.frontends import cli as entry
 from cavebrowse.ipc import wire
@@ -59,7 +59,17 @@ def test_reading_a_command_line(argv, expected):
 
 
 @pytest.mark.parametrize(
-    "argv", ["act 1 click -x", "close now", "snapshot --query", "snapshot --full=1", "eval", "mem", "act 1 fill -h", "mem remember use -h"]
+    "argv",
+    [
+        "act 1 click -x",
+        "close now",
+        "snapshot --query",
+        "snapshot --full=1",
+        "eval",
+        "mem",
+        "act 1 fill -h",
+        "mem remember use -h",
+    ],
 )
 def test_nothing_is_ignored(argv):
     with pytest.raises(UsageError):

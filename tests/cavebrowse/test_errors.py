@@ -3,8 +3,8 @@ import pickle
 import pytest
 
 from cavebase.advice import DOCTOR, TIMEOUT
-from cavebrowse.operations.results import Refusal, decode, encode
 from cavebrowse import CaveError, InternalError, NotFoundError, UsageError, retrieve
+from cavebrowse.operations.results import Refusal, decode, encode
 
 
 @pytest.mark.parametrize(
@@ -28,7 +28,9 @@ def test_local_calls_raise_from_the_same_tree():
 
 
 def test_each_front_end_words_the_next_step_and_leaves_page_text_alone():
-    error = CaveError("cave_browser_timeout", '"--timeout" is there', "give ", TIMEOUT, " or ", DOCTOR)
+    error = CaveError(
+        "cave_browser_timeout", '"--timeout" is there', "give ", TIMEOUT, " or ", DOCTOR
+    )
     assert error.message == '"--timeout" is there; give --timeout or run `cavebrowse doctor`'
     assert error.worded_for("mcp").message == (
         '"--timeout" is there; give timeout or ask the user to run `cavebrowse doctor`'

@@ -6,7 +6,7 @@ from cavebrowse import Browser, Control, Event, PageError
 from tests.support import oracle
 from tests.support.cli import handle
 
-FORM = """<title>Sign up</title><label>Name <input value=Ada required></label>
+FORM = """<label>Name <input value=Ada required></label>
 <button onclick="alert('Thanks'); this.disabled = true">Send</button>"""
 
 
@@ -20,12 +20,12 @@ def python(shared_cli, monkeypatch):
 def test_python_gets_the_page_and_its_events_as_data(python, site):
     url = site.page(FORM)
     for view in (python.snapshot(url), python.snapshot(), python.snapshot()):
-        assert (view.url, view.title) == (url, "Sign up")
+        assert (view.url, view.title) == (url, "Test")
         assert view.controls == (
             Control(1, "textbox", "Name", "Ada", ("required",)),
             Control(2, "button", "Send", "", ()),
         )
-    with pytest.raises(PageError, match="step 2 of 2.*longer timeout$") as caught:
+    with pytest.raises(PageError, match=r"step 2 of 2.*longer timeout$") as caught:
         python.steps([(1, "fill", "Bo"), ("page", "wait", "never")], timeout=50)
     assert '= "Bo"' in caught.value.output
     changes = python.act(2, "click")
@@ -36,7 +36,7 @@ def test_python_gets_the_page_and_its_events_as_data(python, site):
 def test_json_has_the_same_fields(browser):
     url = browser.site.page(FORM)
     view = browser.cli.json("snapshot", url, "name")
-    assert (view["url"], view["title"]) == (url, "Sign up")
+    assert (view["url"], view["title"]) == (url, "Test")
     assert view["controls"][0] | {"uid": 0} == {
         "uid": 0, "role": "textbox", "name": "Name", "value": "Ada", "states": ["required"]
     }  # fmt: skip
@@ -58,6 +58,10 @@ def test_a_password_is_hidden_even_where_a_line_is_cut_inside_it(browser):
         "console.error('x'.repeat(285) + v); alert(v)\">Go</button>"
     )
     said = browser.act('"Key"', "fill", password, "--then", '"Go"', "click")
-    said += browser("console") + browser("console", "--json") + browser("eval", "document.querySelector('input').value")
+    said += (
+        browser("console")
+        + browser("console", "--json")
+        + browser("eval", "document.querySelector('input').value")
+    )
     assert "x•••…" in said and password[:4] not in said
     assert "(0 messages)" in browser("console", password[:6])

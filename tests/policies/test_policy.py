@@ -59,7 +59,7 @@ def test_what_each_rule_takes_away():
         return permitted(Policy()) - permitted(policy(**settings))
 
     assert lost(read_only=False, deny_domain=[]) == set()
-    assert lost(read_only=True) == {"act", "eval"}
+    assert lost(read_only=True) == {"act"}
     assert lost(deny_action="Upload, eval") == {"upload", "eval"}
     assert lost(root="/a") == {"/ab/file", "/c/file"}
     assert lost(root=[]) == set(FILES)

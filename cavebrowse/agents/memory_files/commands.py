@@ -22,7 +22,9 @@ def compress_file(call: Call[CompressFile]) -> Reply:
     if call.args.revert:
         return _revert(call, path)
     file = document.read(path)
-    shorter = _by_model(call, file, model) if (model := call.args.model) else rules.shorten(file.text)
+    shorter = (
+        _by_model(call, file, model) if (model := call.args.model) else rules.shorten(file.text)
+    )
     check(file, shorter)
     before, after = tokens.count_each([file.text, shorter])
     if after >= before:

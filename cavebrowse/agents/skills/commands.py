@@ -79,7 +79,7 @@ def _replaced(name: str, ledger: Ledger, new: str, old: str) -> str:
     return new
 
 
-def _path_warning(call: Call) -> str:
+def _path_warning(call: Call[Skills[Reply]]) -> str:
     if "cavebrowse" not in _names(call) or shutil.which("cavebrowse", path=call.env.get("PATH")):
         return ""
     directory = os.path.dirname(launcher(shared=False)[0])

@@ -1,6 +1,5 @@
 """From a profile to the agent's command line and environment."""
 
-from cavebrowse.operations.proxy import RunTrial, Wrap
 import json
 import os
 from collections.abc import Iterator, Mapping
@@ -12,6 +11,7 @@ from cavebrowse.agents.hosts import jsonc
 from cavebrowse.agents.hosts.mcp_entry import launcher
 from cavebrowse.agents.wrap.profile import Profile
 from cavebrowse.operations.model import Call
+from cavebrowse.operations.proxy import AgentCall
 
 # Agents start MCP servers with little of the environment, and ours must find the same store.
 _SHARED = ("CAVEMAN_CCR_MAX_BYTES", "CAVEMAN_BROWSE_CHROME")
@@ -36,7 +36,7 @@ def server_of(call: Call, store: str) -> dict[str, Any]:
 
 def launch_of(
     profile: Profile,
-    call: Call[Wrap | RunTrial],
+    call: AgentCall,
     urls: Mapping[str, str],
     server: dict[str, Any] | None,
     folder: str,

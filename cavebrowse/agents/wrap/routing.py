@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from cavebase.errors import NotFoundError
 from cavebrowse.agents.wrap.gateways import codex, unclear
 from cavebrowse.agents.wrap.profile import Profile
-from cavebrowse.operations.model import Call, load
+from cavebrowse.operations.model import load
+from cavebrowse.operations.proxy import AgentCall
 from cavebrowse.proxy.routes import Routes
 
 # Clients choose what to append by how an address ends, so ours must end as the user's does.
@@ -24,7 +25,7 @@ class _AgentRoutes(Routes):
         return url
 
 
-def routes_of(profile: Profile, call: Call) -> tuple[Routes, dict[str, str]]:
+def routes_of(profile: Profile, call: AgentCall) -> tuple[Routes, dict[str, str]]:
     """The upstreams, and the proxy's path for each variable or setting that is to be set."""
     routes = _AgentRoutes(call.args.upstream)
     told = profile.addresses.keys() if "" in routes.named else routes.named.keys()

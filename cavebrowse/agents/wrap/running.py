@@ -12,7 +12,7 @@ from cavebrowse.llm import journal
 from cavebrowse.llm.rewrite import Options
 from cavebrowse.llm.shortener import Shortener
 from cavebrowse.operations.model import Call
-from cavebrowse.operations.proxy import RunTrial, Wrap
+from cavebrowse.operations.proxy import AgentCall, Wrap
 from cavebrowse.operations.results import Reply
 from cavebrowse.proxy.app import Proxy
 from cavebrowse.proxy.server import most_bytes, running
@@ -32,7 +32,7 @@ def wrap(call: Call[Wrap]) -> Reply:
 
 
 def run_agent(
-    call: Call[Wrap | RunTrial],
+    call: AgentCall,
     shortener: Shortener,
     options: Options,
     *,

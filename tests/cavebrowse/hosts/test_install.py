@@ -7,8 +7,8 @@ import tomllib
 import pytest
 
 from cavebase.errors import CaveError, UsageError
-from cavebrowse.agents.hosts import files, jsonc
 from cavebrowse import operations
+from cavebrowse.agents.hosts import files, jsonc
 from cavebrowse.ipc.client import run_locally
 from cavebrowse.operations.validate import request_of
 from tests.support.cli import PROGRAM

@@ -6,8 +6,8 @@ import os
 
 import pytest
 
-from cavebrowse.ipc import wire
 from cavebrowse import operations
+from cavebrowse.ipc import wire
 from cavebrowse.operations.browser import InSession
 from cavebrowse.operations.model import Request, operation
 from cavebrowse.operations.results import Reply
@@ -60,7 +60,9 @@ def test_read_only(call, door):
 
 @pytest.mark.parametrize("base", [InSession, Request])
 @pytest.mark.parametrize("declared", [{}, {"read_only": True}])
-def test_a_new_operation_is_denied_unless_it_is_declared_read_only(call, monkeypatch, base, declared):
+def test_a_new_operation_is_denied_unless_it_is_declared_read_only(
+    call, monkeypatch, base, declared
+):
     @operation("probe", "service.handlers.lifecycle:status", "Test", runs="service", **declared)
     class Probe(base):
         pass

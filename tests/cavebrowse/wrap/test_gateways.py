@@ -11,6 +11,7 @@ from cavebrowse.agents.wrap.gateways import codex, gemini
 from cavebrowse.agents.wrap.profile import profile_of
 from cavebrowse.agents.wrap.routing import routes_of
 from cavebrowse.operations.model import Call
+from cavebrowse.operations.proxy import Wrap
 from tests.support.llm.provider import KEY
 
 A, B = "http://a.test/v1", "http://b.test/team"
@@ -31,9 +32,9 @@ def sent(private_home, monkeypatch):
         for name, text in dict(files).items():
             (file := private_home / name).parent.mkdir(parents=True, exist_ok=True)
             file.write_bytes(text.replace("<home>", str(private_home)).encode())
-        args = {"command": line.split(), "upstream": upstream}
+        args = Wrap(line.split(), list(upstream))
         call = Call(args, str(cwd), {"HOME": str(private_home), **dict(env)})
-        routes, paths = routes_of(profile_of(args["command"][0]), call)
+        routes, paths = routes_of(profile_of(args.command[0]), call)
         return {k: routes.url(v + path, dict(headers)).removesuffix(path) for k, v in paths.items()}
 
     return destinations

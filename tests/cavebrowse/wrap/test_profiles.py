@@ -1,4 +1,3 @@
-from cavebrowse.operations.proxy import Wrap
 import json
 import tomllib
 from pathlib import Path
@@ -9,6 +8,7 @@ from cavebrowse.agents.wrap.launch import launch_of, server_of
 from cavebrowse.agents.wrap.profile import profile_of
 from cavebrowse.agents.wrap.routing import routes_of
 from cavebrowse.operations.model import Call
+from cavebrowse.operations.proxy import Wrap
 
 STORE = '/a "b"/é😀/ccr.db'
 

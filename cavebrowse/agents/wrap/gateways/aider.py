@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 from cavebrowse.agents.wrap.gateways import from_environment
 from cavebrowse.agents.wrap.profile import Address
-from cavebrowse.operations.model import Call
+from cavebrowse.operations.proxy import AgentCall
 
 
-def find(addresses: Mapping[str, Address], call: Call) -> dict[str, str]:
+def find(addresses: Mapping[str, Address], call: AgentCall) -> dict[str, str]:
     found: dict[str, str] = {}
     for address in addresses.values():
         # Only the weakest, since a stronger one would hide an address that those sources give.

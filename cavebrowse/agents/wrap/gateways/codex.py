@@ -8,14 +8,14 @@ from pathlib import Path
 from cavebrowse.agents.hosts.places import own_directory
 from cavebrowse.agents.wrap import gateways
 from cavebrowse.agents.wrap.profile import Address
-from cavebrowse.operations.model import Call
+from cavebrowse.operations.proxy import AgentCall
 from cavebrowse.proxy.routes import PROVIDERS, Routes, checked
 
 SYSTEM_FILE = Path("/etc/codex/config.toml")
 
 
-def find(addresses: Mapping[str, Address], call: Call) -> dict[str, str]:
-    key, command = addresses["openai"].setting, call.args["command"]
+def find(addresses: Mapping[str, Address], call: AgentCall) -> dict[str, str]:
+    key, command = addresses["openai"].setting, call.args.command
     files = [SYSTEM_FILE]
     if "--ignore-user-config" not in gateways.options_in(command):
         folder = Path(own_directory("codex", call))
@@ -29,7 +29,7 @@ def find(addresses: Mapping[str, Address], call: Call) -> dict[str, str]:
         return ""
 
     own = strongest(key)
-    if not own and "chatgpt" not in Routes(call.args["upstream"]).named:
+    if not own and "chatgpt" not in Routes(call.args.upstream).named:
         overrides = gateways.flag_values(command, "--config", "-c")
         is_overridden = any(each.strip().startswith("chatgpt_base_url") for each in overrides)
         if is_overridden or not PROVIDERS["chatgpt"].startswith(strongest("chatgpt_base_url")):

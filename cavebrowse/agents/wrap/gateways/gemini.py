@@ -8,13 +8,13 @@ from typing import Any
 from cavebrowse.agents.hosts.places import own_directory
 from cavebrowse.agents.wrap import gateways
 from cavebrowse.agents.wrap.profile import Address
-from cavebrowse.operations.model import Call
+from cavebrowse.operations.proxy import AgentCall
 from cavebrowse.proxy.routes import checked
 
 SYSTEM_FOLDERS = ("/etc/gemini-cli", "/Library/Application Support/GeminiCli")
 
 
-def find(addresses: Mapping[str, Address], call: Call) -> dict[str, str]:
+def find(addresses: Mapping[str, Address], call: AgentCall) -> dict[str, str]:
     (name,) = addresses["gemini"].variables
     if name in call.env:  # even an empty one keeps the file's out
         return {name: ""} | gateways.from_environment([name], call.env)
@@ -29,9 +29,9 @@ def find(addresses: Mapping[str, Address], call: Call) -> dict[str, str]:
     return {name: checked(url, f"{name} in {file}")}
 
 
-def _dotenv_files(call: Call) -> Iterator[Path]:
+def _dotenv_files(call: AgentCall) -> Iterator[Path]:
     home = Path(own_directory("gemini", call)).parent
-    options = gateways.options_in(call.args["command"])
+    options = gateways.options_in(call.args.command)
     ignores_local = "--ignore-env" in options or _setting(call, "advanced.ignoreLocalEnv")
     for folder in (Path(call.cwd), *Path(call.cwd).parents, home):
         yield folder / ".gemini" / ".env"
@@ -39,11 +39,11 @@ def _dotenv_files(call: Call) -> Iterator[Path]:
             yield folder / ".env"
 
 
-def _is_trusted(call: Call) -> bool:
+def _is_trusted(call: AgentCall) -> bool:
     told = call.env.get("GEMINI_CLI_TRUST_WORKSPACE")
     if told == "false" or call.env.get("GEMINI_RESTRICTED_MODE") == "true":
         return False
-    if told == "true" or "--skip-trust" in gateways.options_in(call.args["command"]):
+    if told == "true" or "--skip-trust" in gateways.options_in(call.args.command):
         return True
     if _setting(call, "security.folderTrust.enabled", of_project=False) is False:
         return True
@@ -58,7 +58,7 @@ def _is_trusted(call: Call) -> bool:
     return False
 
 
-def _setting(call: Call, dotted: str, *, of_project: bool = True) -> Any:
+def _setting(call: AgentCall, dotted: str, *, of_project: bool = True) -> Any:
     def system(variable: str, name: str) -> list[Path]:
         given = call.env.get(variable)
         return [Path(call.path(given))] if given else [Path(at, name) for at in SYSTEM_FOLDERS]

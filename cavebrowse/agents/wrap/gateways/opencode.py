@@ -12,7 +12,7 @@ import msgspec
 from cavebrowse.agents.wrap import gateways
 from cavebrowse.agents.wrap.profile import Address
 from cavebrowse.engine.child import cannot_start
-from cavebrowse.operations.model import Call
+from cavebrowse.operations.proxy import AgentCall
 from cavebrowse.proxy.routes import PROVIDERS, checked
 
 _SECONDS = 60
@@ -37,7 +37,7 @@ class _Config(msgspec.Struct):
     provider: dict[str, _Provider] = {}
 
 
-def find(addresses: Mapping[str, Address], call: Call) -> dict[str, str]:
+def find(addresses: Mapping[str, Address], call: AgentCall) -> dict[str, str]:
     configs = [_config_in(folder, call, next(iter(addresses))) for folder in _folders(call)]
     found = {}
     for provider, address in addresses.items():
@@ -48,7 +48,7 @@ def find(addresses: Mapping[str, Address], call: Call) -> dict[str, str]:
     return found
 
 
-def _own(provider: str, address: Address, config: _Config, call: Call) -> str:
+def _own(provider: str, address: Address, config: _Config, call: AgentCall) -> str:
     entry = config.provider.get(address.setting.split(".")[1], _Provider())
     if entry.options.base_url:
         url = checked(entry.options.base_url, address.setting)
@@ -59,19 +59,19 @@ def _own(provider: str, address: Address, config: _Config, call: Call) -> str:
     return "" if url == PROVIDERS["anthropic"] else url  # to this one alone it adds /v1
 
 
-def _folders(call: Call) -> set[str]:
+def _folders(call: AgentCall) -> set[str]:
     """Those that it may work in. Outside `run`, any argument may be the project's folder."""
-    options = gateways.options_in(call.args["command"])
-    named = gateways.flag_values(call.args["command"], "--dir")[-1:]
+    options = gateways.options_in(call.args.command)
+    named = gateways.flag_values(call.args.command, "--dir")[-1:]
     guessed = [".", *(() if "run" in options else options)]
     return set(filter(os.path.isdir, map(call.path, named or guessed))) or {call.cwd}
 
 
-def _config_in(folder: str, call: Call, provider: str) -> _Config:
-    program = call.args["command"][0]
+def _config_in(folder: str, call: AgentCall, provider: str) -> _Config:
+    program = call.args.command[0]
     if not (path := which(program)):
         raise cannot_start(program, FileNotFoundError("not found"))
-    pure = ["--pure"] * ("--pure" in gateways.options_in(call.args["command"]))
+    pure = ["--pure"] * ("--pure" in gateways.options_in(call.args.command))
     # A file, because a plugin's child could hold a pipe open.
     with tempfile.TemporaryFile() as output:
         try:

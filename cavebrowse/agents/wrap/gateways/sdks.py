@@ -5,11 +5,11 @@ from pathlib import Path
 
 from cavebrowse.agents.wrap import gateways
 from cavebrowse.agents.wrap.profile import Address
-from cavebrowse.operations.model import Call
+from cavebrowse.operations.proxy import AgentCall
 from cavebrowse.proxy.routes import PROVIDERS
 
 
-def find(addresses: Mapping[str, Address], call: Call) -> dict[str, str]:
+def find(addresses: Mapping[str, Address], call: AgentCall) -> dict[str, str]:
     found: dict[str, str] = {}
     for provider, address in addresses.items():
         # Programs differ on which variable they read, so each keeps an upstream of its own.
@@ -21,7 +21,9 @@ def find(addresses: Mapping[str, Address], call: Call) -> dict[str, str]:
     return found
 
 
-def _other_addresses(provider: str, address: Address, call: Call) -> Iterator[tuple[Path, object]]:
+def _other_addresses(
+    provider: str, address: Address, call: AgentCall
+) -> Iterator[tuple[Path, object]]:
     if address.may_load_dotenv:
         for file in _dotenv_files(call):
             yield from ((file, gateways.dotenv_value(file, name)) for name in address.variables)
@@ -33,8 +35,8 @@ def _other_addresses(provider: str, address: Address, call: Call) -> Iterator[tu
         yield profile, gateways.setting(profile, ["base_url"], provider)
 
 
-def _dotenv_files(call: Call) -> Iterator[Path]:
-    for name in gateways.flag_values(call.args["command"], "--env-file"):
+def _dotenv_files(call: AgentCall) -> Iterator[Path]:
+    for name in gateways.flag_values(call.args.command, "--env-file"):
         yield Path(call.path(name))
     for folder in (Path(call.cwd), *Path(call.cwd).parents, Path(call.path("~"))):
         for name in (".env", ".env.local", ".env.development", ".env.production", ".gemini/.env"):

@@ -1,4 +1,3 @@
-from cavebrowse.operations.model import declared_in
 import asyncio
 import inspect
 import json
@@ -13,6 +12,7 @@ import cavebrowse
 from cavebrowse import AsyncBrowser, Browser
 from cavebrowse.frontends.python.browser import Options
 from cavebrowse.operations import browser as table
+from cavebrowse.operations.model import declared_in
 from cavebrowse.operations.options import OPTIONS
 from tests.support.cli import uid
 from tests.support.doors import browser_pids, is_running
