@@ -30,7 +30,7 @@ def test_python_gets_the_page_and_its_events_as_data(python, site):
     assert '= "Bo"' in caught.value.output
     changes = python.act(2, "click")
     assert changes.events == (Event("dialog", "Thanks", "alert,accepted"),)
-    assert [(c.uid, c.states) for c in changes.controls] == [(2, ("disabled",))]
+    assert changes.controls[-1] == Control(2, "button", "Send", "", ("disabled",))
 
 
 def test_json_has_the_same_fields(browser):

@@ -17,9 +17,14 @@ def dispatch(argv: list[str]) -> exchange.Answer:
     from cavebrowse.operations.browser import Snapshot
     from cavebrowse.operations.model import Call, load
     from cavebrowse.operations.options import OPTIONS
-    from cavebrowse.operations.results import Reply
+    from cavebrowse.operations.results import Refusal, Reply
+    from cavebase.errors import UsageError
 
-    if isinstance(request := parse(argv), Reply):
+    try:
+        request = parse(argv)
+    except UsageError as error:
+        return streams(None, Refusal.of(error))
+    if isinstance(request, Reply):
         return streams(None, request)
     operation = request.operation
     if operation.runs == "service":
