@@ -12,13 +12,13 @@ def dispatch(argv: list[str]) -> exchange.Answer:
         # The commonest first command need not wait for the table: the service reads it too.
         if answer := connection.request(wire.ARGV, words, _expecting_a_page(env), start=True):
             return answer
+    from cavebase.errors import UsageError
     from cavebrowse.frontends.cli.rendering import streams
     from cavebrowse.operations.argv import parse
     from cavebrowse.operations.browser import Snapshot
     from cavebrowse.operations.model import Call, load
     from cavebrowse.operations.options import OPTIONS
     from cavebrowse.operations.results import Refusal, Reply
-    from cavebase.errors import UsageError
 
     try:
         request = parse(argv)

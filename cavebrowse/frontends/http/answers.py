@@ -6,7 +6,7 @@ import tempfile
 from contextlib import suppress
 from typing import Any
 
-from cavebase.errors import CaveError
+from cavebase.errors import CaveError, UnavailableError
 from cavebrowse.frontends.cli.rendering import streams
 from cavebrowse.frontends.http.routes import INPUT, Route, has_envelope
 from cavebrowse.frontends.http.seats import Key, Seats, named
@@ -38,6 +38,8 @@ async def answer(route: Route, given: Object, setup: Setup, seats: Seats) -> Obj
     try:
         with seats.using(key) as caller:
             result = await caller.browser.call(request_of(operation, args))
+    except UnavailableError as error:
+        raise error.after(f"in session {key[1]!r}, ") from None
     finally:
         if fresh:  # a name with no browser behind it, perhaps mistyped, must not take a seat
             with suppress(CaveError):
