@@ -3,6 +3,7 @@
 from typing import Self
 
 from cavebase.advice import Advice, Frontend, worded
+from cavebase.text import printable
 
 
 class CaveError(Exception):
@@ -37,8 +38,7 @@ class CaveError(Exception):
 
     def __str__(self) -> str:
         # Messages quote pages and users, whose line breaks and escapes must stay inert.
-        text = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in self.message)
-        return f"{self.code}: {text}"
+        return f"{self.code}: {printable(self.message)}"
 
     def __reduce__(self) -> tuple[object, ...]:
         return restored, (type(self), self.code, self.message), self.__dict__

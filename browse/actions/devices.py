@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from browse.actions import keys
-from browse.cdp.connection import Session
+from browse.cdp.connection import CdpSession
 from browse.chrome import platform
 from browse.page.geometry import Point
 
@@ -15,7 +15,7 @@ _MAC_COMMANDS = {"a": "selectAll", "c": "copy", "v": "paste", "x": "cut", "z": "
 
 
 class Mouse:
-    def __init__(self, session: Session, modifiers: tuple[str, ...] = ()) -> None:
+    def __init__(self, session: CdpSession, modifiers: tuple[str, ...] = ()) -> None:
         self._session = session
         self._modifiers = keys.mask(modifiers)
         self.held = "none"
@@ -47,7 +47,7 @@ class Mouse:
 
 
 class Keyboard:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: CdpSession) -> None:
         self._session = session
 
     async def press(self, chord: keys.Chord) -> None:

@@ -5,7 +5,7 @@ from browse.actions import pointer
 from browse.actions.actionability import Aim, Aimed, Stage
 from browse.actions.devices import Mouse
 from browse.actions.targets import Target
-from browse.cdp.connection import Json, Session
+from browse.cdp.connection import CdpSession, Json
 from browse.errors import ActionFailed
 from browse.page.element import Element
 from browse.page.geometry import Point
@@ -72,7 +72,7 @@ async def _reach(stage: Stage, goal: Aimed, destination: Target) -> tuple[Aimed,
 
 
 class _Hand:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: CdpSession) -> None:
         self.mouse = Mouse(session)
         self.at = Point(0, 0)
         self.data: Json | None = None  # set once a native drag has begun

@@ -7,7 +7,7 @@ change of style or layout, whether it came from a stylesheet, a hover or an anim
 import asyncio
 from typing import NamedTuple
 
-from browse.cdp.connection import Session, result
+from browse.cdp.connection import CdpSession, result
 from browse.errors import ProtocolError
 from browse.page.frames import Frame
 from browse.page.tab import Tab
@@ -34,7 +34,7 @@ class ProcessPrint(NamedTuple):
 
 class Fingerprint(NamedTuple):
     frames: dict[str, FramePrint]  # by document
-    processes: dict[Session, ProcessPrint]
+    processes: dict[CdpSession, ProcessPrint]
 
     @property
     def elements(self) -> int:
@@ -57,7 +57,7 @@ async def take_fingerprint(tab: Tab) -> Fingerprint:
     )
 
 
-async def _of_frame(frame: Frame, main: Session) -> FramePrint | None:
+async def _of_frame(frame: Frame, main: CdpSession) -> FramePrint | None:
     """None for a frame of another process that does not answer, as a frozen advertisement."""
     try:
         async with asyncio.timeout(None if frame.session is main else _FRAME_SECONDS):

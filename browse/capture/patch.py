@@ -6,7 +6,7 @@ from collections.abc import Callable
 from a11y.tree import payload
 from a11y.tree.payload import Nodes, RawNode
 from browse.capture.dom_changes import MOST_NODES
-from browse.cdp.connection import Session
+from browse.cdp.connection import CdpSession
 from browse.errors import ProtocolError
 
 Censor = Callable[[bytes], bytes]
@@ -19,7 +19,7 @@ _LEAVES = frozenset(
 
 
 async def patched(
-    session: Session, old: payload.Frame, dom_ids: set[int], censor: Censor
+    session: CdpSession, old: payload.Frame, dom_ids: set[int], censor: Censor
 ) -> payload.Frame | None:
     """None if the change turns out to reach further than `dom_ids`."""
     if old.root != str(old.nodes[old.root].dom_id):
@@ -67,7 +67,7 @@ def _reachable(nodes: dict[str, RawNode], root: str) -> dict[str, RawNode]:
     return found
 
 
-async def _ask(session: Session, dom_id: int, censor: Censor) -> RawNode | None:
+async def _ask(session: CdpSession, dom_id: int, censor: Censor) -> RawNode | None:
     try:
         reply = await session.send(
             "Accessibility.getPartialAXTree", backendNodeId=dom_id, fetchRelatives=False

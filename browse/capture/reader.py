@@ -9,7 +9,7 @@ from browse.capture import dom_changes, layout, listeners
 from browse.capture.dom import STYLES, Dom, read_snapshot
 from browse.capture.fingerprint import Fingerprint, FramePrint
 from browse.capture.patch import patched
-from browse.cdp.connection import Session
+from browse.cdp.connection import CdpSession
 from browse.errors import ProtocolError
 from browse.page.element import Element
 from browse.page.frames import Frame, remote_object
@@ -46,7 +46,7 @@ class Reader:
         self._secrets = secrets
         self._earlier = earlier
         self._may_patch = may_patch
-        self._doms: dict[Session, dict[str, Dom]] = {}
+        self._doms: dict[CdpSession, dict[str, Dom]] = {}
 
     async def read(self) -> list[Reading]:
         readings = [await self._frame(self._tab.frames.main)]

@@ -42,13 +42,13 @@ class Connection:
 
     def __init__(self) -> None:
         self.closed = False
-        self.browser = Session(self, "")
+        self.browser = CdpSession(self, "")
         self.sessions = {"": self.browser}
         self._waiting: dict[int, _Waiting] = {}
         self._last_id = 0
 
-    def session(self, session_id: str) -> "Session":
-        return self.sessions.setdefault(session_id, Session(self, session_id))
+    def session(self, session_id: str) -> "CdpSession":
+        return self.sessions.setdefault(session_id, CdpSession(self, session_id))
 
     def send(self, session: str, method: str, params: Json) -> asyncio.Future[bytes]:
         loop = asyncio.get_running_loop()
@@ -108,7 +108,7 @@ class Connection:
             waiting.reply.set_result(result)
 
 
-class Session:
+class CdpSession:
     def __init__(self, connection: Connection, session_id: str) -> None:
         self.connection = connection
         self.id = session_id

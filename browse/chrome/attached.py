@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from browse.cdp.connection import Session
+from browse.cdp.connection import CdpSession
 from browse.cdp.transports import WebSocket
 from browse.page.browser import Browser
 from browse.page.tab import Tab
@@ -19,7 +19,7 @@ class AttachedBrowser(Browser):
         """Chrome has one download folder for all tabs, so it stays where its owner put it."""
         self.downloads.follow(self.root, self._has_used)
 
-    def _prepare(self, target: Session) -> None:
+    def _prepare(self, target: CdpSession) -> None:
         self._guard(target)
 
     def _has_used(self, frame: str) -> bool:

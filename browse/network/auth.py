@@ -2,7 +2,7 @@
 
 from urllib.parse import unquote, urlsplit
 
-from browse.cdp.connection import Json, Session
+from browse.cdp.connection import CdpSession, Json
 from browse.events import Journal
 from browse.options import Options
 from policies.urls import origin_of
@@ -37,7 +37,7 @@ class Credentials:
         pairs = (*kept, *self._options.header)
         return {"headers": [{"name": name, "value": value} for name, value in pairs]}
 
-    def follow(self, tab: Session) -> None:
+    def follow(self, tab: CdpSession) -> None:
         tab.on("Network.responseReceived", self._explain)
 
     def _explain(self, event: Json) -> None:
@@ -57,7 +57,7 @@ class Credentials:
                 advice = "wants a login; open it by URL to send it that of --auth"
             self._journal.add("note", f"{origin} {advice}")
 
-    def answer(self, scope: Session, event: Json) -> None:
+    def answer(self, scope: CdpSession, event: Json) -> None:
         source = event["authChallenge"].get("source", "Server")
         trusted = origin_of(event["request"]["url"]) in self._origins
         login = self._proxy_login if source == "Proxy" else self._options.auth if trusted else None

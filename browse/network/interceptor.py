@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Container
 from typing import TYPE_CHECKING
 
-from browse.cdp.connection import Json, Session
+from browse.cdp.connection import CdpSession, Json
 from browse.errors import Unavailable
 from browse.events import Journal
 from browse.network.auth import Credentials
@@ -38,7 +38,7 @@ class Interceptor:
         await self.proxy.start()
         return self._options._replace(proxy=self.proxy.url)
 
-    def follow(self, scope: Session) -> asyncio.Future[bytes]:
+    def follow(self, scope: CdpSession) -> asyncio.Future[bytes]:
         """Without rules or credentials, Chrome pauses only URLs that may name a reserved host.
 
         The cheaper blockers do not serve: setBlockedURLs lets navigations through, and the
@@ -53,7 +53,7 @@ class Interceptor:
         scope.on("Fetch.authRequired", lambda event: self._credentials.answer(scope, event))
         return scope.send("Fetch.enable", patterns=patterns, handleAuthRequests=True)
 
-    async def check_routed(self, tab: Session, frame_id: str) -> None:
+    async def check_routed(self, tab: CdpSession, frame_id: str) -> None:
         """A wrapper script or a managed setting can override the proxy that we asked for."""
         assert self.proxy is not None
         await tab.call(
@@ -72,7 +72,7 @@ class Interceptor:
         if self.proxy:
             self.proxy.close()
 
-    def _paused(self, scope: Session, event: Json) -> None:
+    def _paused(self, scope: CdpSession, event: Json) -> None:
         request, paused = event["request"], event["requestId"]
         is_response = "responseErrorReason" in event or "responseStatusCode" in event
         if reason := self._true_failure(event) if is_response else self._denial(event):

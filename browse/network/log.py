@@ -7,7 +7,7 @@ from time import monotonic
 from typing import Protocol
 from urllib.parse import urlsplit
 
-from browse.cdp.connection import Json, Session
+from browse.cdp.connection import CdpSession, Json
 from browse.events import Journal
 
 MOST_REQUESTS = 1000
@@ -25,7 +25,7 @@ _DIGITS = re.compile(r"\d+")
 class Request:
     number: int
     id: str
-    session: Session
+    session: CdpSession
     method: str
     url: str
     type: str
@@ -63,7 +63,7 @@ class Network:
         self._unprompted: Counter[str] = Counter()
         self._socket_sent = self._socket_heard = 0.0
 
-    def follow(self, session: Session) -> None:
+    def follow(self, session: CdpSession) -> None:
         session.on("Network.requestWillBeSent", lambda event: self._started(session, event))
         session.on("Network.responseReceived", self._responded)
         session.on("Network.dataReceived", self._progressed)
@@ -95,7 +95,7 @@ class Network:
                 waiting.append("WebSocket messages")
         return waiting
 
-    def _started(self, session: Session, event: Json) -> None:
+    def _started(self, session: CdpSession, event: Json) -> None:
         if redirected := self._by_id.get(event["requestId"]):
             redirected.status = event.get("redirectResponse", {}).get("status", redirected.status)
             redirected.done = True

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from contextlib import suppress
 
-from browse.cdp.connection import Connection, Json, Session
+from browse.cdp.connection import CdpSession, Connection, Json
 from browse.errors import Unavailable
 from browse.events import Journal
 from browse.network.auth import Credentials
@@ -69,11 +69,11 @@ class Browser(ABC):
     async def _govern(self, downloads: str) -> None:
         """Set up what holds for the whole browser."""
 
-    def _prepare(self, target: Session) -> None:
+    def _prepare(self, target: CdpSession) -> None:
         """Set up a tab that we use, or a frame or worker of one, before it runs."""
         return
 
-    def _guard(self, scope: Session) -> asyncio.Future[bytes]:
+    def _guard(self, scope: CdpSession) -> asyncio.Future[bytes]:
         if self.options.insecure:
             scope.send("Security.setIgnoreCertificateErrors", ignore=True)
         return self.interceptor.follow(scope)

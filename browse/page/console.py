@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from browse.cdp.connection import Json, Session
+from browse.cdp.connection import CdpSession, Json
 from browse.events import Journal
 
 MOST_MESSAGES = 1000
@@ -24,7 +24,7 @@ class Console:
         self.dropped = 0
         self._journal = journal
 
-    def follow(self, session: Session) -> None:
+    def follow(self, session: CdpSession) -> None:
         session.on("Runtime.consoleAPICalled", self._called)
         session.on("Runtime.exceptionThrown", self._thrown)
         session.on("Log.entryAdded", self._logged)

@@ -5,7 +5,7 @@ from collections.abc import Coroutine
 from time import monotonic
 from typing import Any, NamedTuple, TypeVar
 
-from browse.cdp.connection import Json, Session
+from browse.cdp.connection import CdpSession, Json
 from browse.errors import ActionFailed
 from browse.events import Journal
 from cavebase.advice import ANSWER
@@ -18,7 +18,7 @@ _STORM_SECONDS = 2.0
 
 
 class Dialog(NamedTuple):
-    session: Session
+    session: CdpSession
     type: str
     message: str
     default: str
@@ -36,7 +36,7 @@ class DialogOpen(ActionFailed):
 class Dialogs:
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
-        self._open: dict[Session, Dialog] = {}
+        self._open: dict[CdpSession, Dialog] = {}
         self._opened = asyncio.Event()
         self._recent: list[float] = []
         self.dismissing = False  # set while a page is being left
@@ -46,11 +46,11 @@ class Dialogs:
     def open(self) -> Dialog | None:
         return next(iter(self._open.values()), None)
 
-    def follow(self, session: Session) -> None:
+    def follow(self, session: CdpSession) -> None:
         session.on("Page.javascriptDialogOpening", lambda event: self._opening(session, event))
         session.on("Page.javascriptDialogClosed", lambda _: self.forget(session))
 
-    def forget(self, session: Session) -> None:
+    def forget(self, session: CdpSession) -> None:
         self._open.pop(session, None)
         if not self._open:
             self._opened.clear()
@@ -82,7 +82,7 @@ class Dialogs:
         finally:
             task.cancel()
 
-    def _opening(self, session: Session, event: Json) -> None:
+    def _opening(self, session: CdpSession, event: Json) -> None:
         kind = event["type"]
         if kind in ("confirm", "prompt") and not (self.dismissing or self.unanswerable):
             self._open[session] = Dialog(

@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Callable
 
-from browse.cdp.connection import Json, Session
+from browse.cdp.connection import CdpSession, Json
 from browse.events import Journal
 
 _SHELL_SYNTAX = re.compile(r"[^\w.,+=@() -]")  # agents paste the path into commands
@@ -20,7 +20,7 @@ class Downloads:
         self._folder = ""
         self._journal = journal
 
-    def follow(self, browser: Session, is_ours: Callable[[str], bool], folder: str = "") -> None:
+    def follow(self, browser: CdpSession, is_ours: Callable[[str], bool], folder: str = "") -> None:
         """Report what the frames that are ours download. Without `folder`, Chrome names files."""
 
         def began(event: Json) -> None:

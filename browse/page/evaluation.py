@@ -5,7 +5,7 @@ import re
 
 from a11y.tree.node import Key
 from browse import scripts
-from browse.cdp.connection import Json, Session
+from browse.cdp.connection import CdpSession, Json
 from browse.errors import ProtocolError
 from browse.page.console import describe_exception
 from browse.page.element import Element
@@ -39,7 +39,7 @@ async def evaluate(tab: Tab, expression: str, on: Key | None) -> str:
         session.send("Runtime.releaseObjectGroup", objectGroup=_GROUP)
 
 
-async def _on_page(session: Session, expression: str) -> Json:
+async def _on_page(session: CdpSession, expression: str) -> Json:
     """As in a console: `await` works at the top, and a `let` may be declared again."""
     if _FUNCTION.match(expression):  # as other browser tools take it; its source is of no use
         expression = (
@@ -70,7 +70,7 @@ async def _on_element(element: Element, expression: str) -> Json:
     return _checked(reply)
 
 
-async def _as_text(session: Session, value: Json) -> str:
+async def _as_text(session: CdpSession, value: Json) -> str:
     if "objectId" in value and value["type"] != "symbol":
         reply = await session.call(
             "Runtime.callFunctionOn",

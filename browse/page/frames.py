@@ -6,7 +6,7 @@ from time import monotonic
 from typing import Any
 
 from browse import scripts
-from browse.cdp.connection import Json, Session, result
+from browse.cdp.connection import CdpSession, Json, result
 from browse.errors import ProtocolError
 from browse.events import Journal
 from policies.urls import origin_of
@@ -15,7 +15,7 @@ _START_SECONDS = 1.0  # a navigation that is asked for and has not begun by then
 
 
 class Frame:
-    def __init__(self, frame_id: str, session: Session, parent: "Frame | None") -> None:
+    def __init__(self, frame_id: str, session: CdpSession, parent: "Frame | None") -> None:
         self.id = frame_id
         self.session = session
         self.parent = parent
@@ -91,7 +91,7 @@ async def value_of(reply: asyncio.Future[bytes]) -> Any:
 
 
 class Frames:
-    def __init__(self, main_id: str, session: Session, journal: Journal) -> None:
+    def __init__(self, main_id: str, session: CdpSession, journal: Journal) -> None:
         self.main = Frame(main_id, session, None)
         self.origins: set[str] = set()  # that the main frame has been at
         self._all = {main_id: self.main}
@@ -118,7 +118,7 @@ class Frames:
     def children(self, parent: Frame) -> list[Frame]:
         return [frame for frame in self._all.values() if frame.parent is parent]
 
-    def follow(self, session: Session) -> None:
+    def follow(self, session: CdpSession) -> None:
         session.on("Page.frameAttached", lambda e: self._attached(session, e))
         session.on("Page.frameNavigated", lambda e: self._navigated(session, e["frame"]))
         session.on("Page.frameDetached", self._detached)
@@ -131,7 +131,7 @@ class Frames:
         session.on("Runtime.executionContextDestroyed", lambda e: self._lost(session, e))
         session.on("Runtime.executionContextsCleared", lambda e: self._lost(session, e))
 
-    def adopt(self, session: Session, tree: Json) -> None:
+    def adopt(self, session: CdpSession, tree: Json) -> None:
         """Take in the frames that were there before we listened."""
         known = self._all.get(tree["frame"]["id"])
         if known is None or not known.loader:
@@ -140,17 +140,17 @@ class Frames:
         for child in tree.get("childFrames", ()):
             self.adopt(session, child)
 
-    def moved_to(self, session: Session, frame_id: str, parent_id: str | None) -> None:
+    def moved_to(self, session: CdpSession, frame_id: str, parent_id: str | None) -> None:
         self._place(frame_id, session, parent_id)
 
-    def forget(self, session: Session) -> None:
+    def forget(self, session: CdpSession) -> None:
         for frame in self:
             if frame.session is session and frame is not self.main:
                 if frame.is_navigating():  # it may come back in its parent's process
                     self._in_transit[frame.id] = monotonic()
                 self._remove(frame)
 
-    def _place(self, frame_id: str, session: Session, parent_id: str | None) -> Frame:
+    def _place(self, frame_id: str, session: CdpSession, parent_id: str | None) -> Frame:
         if frame_id not in self._all:
             parent = self._all.get(parent_id or "", self.main)
             self._all[frame_id] = Frame(frame_id, session, parent)
@@ -160,10 +160,10 @@ class Frames:
             frame.world = frame.main_world = None
         return frame
 
-    def _attached(self, session: Session, event: Json) -> None:
+    def _attached(self, session: CdpSession, event: Json) -> None:
         self._place(event["frameId"], session, event["parentFrameId"])
 
-    def _navigated(self, session: Session, info: Json) -> None:
+    def _navigated(self, session: CdpSession, info: Json) -> None:
         frame = self._place(info["id"], session, info.get("parentId"))
         for child in self.children(frame):
             self._remove(child)
@@ -201,12 +201,12 @@ class Frames:
             frame.asked_at, frame.parsed_at = 0.0, None
             self._journal.pulse()
 
-    def _parsed(self, session: Session) -> None:
+    def _parsed(self, session: CdpSession) -> None:
         if session is self.main.session:
             self.main.parsed_at = monotonic()
             self._journal.pulse()
 
-    def _context(self, session: Session, event: Json) -> None:
+    def _context(self, session: CdpSession, event: Json) -> None:
         context = event["context"]
         about = context.get("auxData", {})
         frame = self._all.get(about.get("frameId", ""))
@@ -217,7 +217,7 @@ class Frames:
         elif context["name"] == scripts.WORLD:
             frame.world = context["id"]
 
-    def _lost(self, session: Session, event: Json) -> None:
+    def _lost(self, session: CdpSession, event: Json) -> None:
         lost = event.get("executionContextId")
         for frame in self:
             if frame.session is session:

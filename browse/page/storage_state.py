@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from browse import scripts
-from browse.cdp.connection import Json, Session
+from browse.cdp.connection import CdpSession, Json
 from browse.errors import ProtocolError
 from browse.page.browser import Browser
 from browse.page.frames import value_of
@@ -98,7 +98,7 @@ def _to_set(cookie: Cookie) -> Json:
 
 
 @asynccontextmanager
-async def _blank_visitor(browser: Browser) -> AsyncIterator[Session]:
+async def _blank_visitor(browser: Browser) -> AsyncIterator[CdpSession]:
     """A spare tab to which every origin is an empty page, so that no site is contacted."""
     active, tab = browser.active, await browser.new_tab()
     session = tab.session
@@ -122,7 +122,9 @@ async def _blank_visitor(browser: Browser) -> AsyncIterator[Session]:
         browser.active = active or browser.active
 
 
-async def _local_storage(visitor: Session, origin: str, items: list[list[str]]) -> list[list[str]]:
+async def _local_storage(
+    visitor: CdpSession, origin: str, items: list[list[str]]
+) -> list[list[str]]:
     if problem := (await visitor.call("Page.navigate", url=origin + "/")).get("errorText"):
         raise CaveError("cave_state_failed", f"cannot reach the storage of {origin} ({problem})")
     window = await visitor.call("Runtime.evaluate", expression="window")

@@ -6,7 +6,7 @@ from contextlib import suppress
 from time import monotonic
 
 from browse import scripts
-from browse.cdp.connection import Json, Session, result
+from browse.cdp.connection import CdpSession, Json, result
 from browse.events import Journal
 from browse.network.log import Network
 from browse.options import DEFAULT_VIEWPORT, Options
@@ -23,11 +23,11 @@ class Tab:
     def __init__(
         self,
         info: Json,
-        session: Session,
+        session: CdpSession,
         options: Options,
         journal: Journal,
         dialogs: Dialogs,
-        prepare: Callable[[Session], None],
+        prepare: Callable[[CdpSession], None],
         attended: bool,
     ) -> None:
         self.id: str = info["targetId"]
@@ -40,7 +40,7 @@ class Tab:
         self.crashed = False
         self.borrowed = False  # it was open in a browser that we attached to
         self.opening_at = 0.0  # when the page last asked for a new tab
-        self.chooser: tuple[Session, Json] | None = None
+        self.chooser: tuple[CdpSession, Json] | None = None
         self._options = options
         self._journal = journal
         self._dialogs = dialogs
@@ -57,7 +57,7 @@ class Tab:
     def is_used(self) -> bool:
         return self._ready is not None
 
-    def sessions(self) -> list[Session]:
+    def sessions(self) -> list[CdpSession]:
         return list({frame.session: None for frame in self.frames})
 
     def start(self) -> None:
@@ -85,15 +85,15 @@ class Tab:
         assert self._ready is not None
         await asyncio.shield(self._ready)
 
-    def intercept_file_choosers(self, session: Session, *, uploading: bool) -> None:
+    def intercept_file_choosers(self, session: CdpSession, *, uploading: bool) -> None:
         """A person at the window must still be able to pick files."""
         session.send("Page.setInterceptFileChooserDialog", enabled=uploading or not self._attended)
 
-    def take_chooser(self) -> tuple[Session, Json] | None:
+    def take_chooser(self) -> tuple[CdpSession, Json] | None:
         chooser, self.chooser = self.chooser, None
         return chooser
 
-    def _join(self, session: Session) -> asyncio.Task[None]:
+    def _join(self, session: CdpSession) -> asyncio.Task[None]:
         """Chrome holds a new target until it is told to run, so no early event is missed."""
         self._prepare(session)
         for follower in (self.frames, self.network, self.console):
@@ -145,7 +145,7 @@ class Tab:
     def _opening(self, _: Json) -> None:
         self.opening_at = monotonic()
 
-    def _choosing(self, session: Session, event: Json) -> None:
+    def _choosing(self, session: CdpSession, event: Json) -> None:
         self.chooser = session, event
         self._journal.pulse()
 

@@ -30,7 +30,7 @@ def routes_of(profile: Profile, call: AgentCall) -> tuple[Routes, dict[str, str]
     routes = _AgentRoutes(call.args.upstream)
     told = profile.addresses.keys() if "" in routes.named else routes.named.keys()
     untold = {name: address for name, address in profile.addresses.items() if name not in told}
-    find = load(f"{__package__}.gateways.{profile.gateways}:find")
+    find = load(f"agents.wrap.gateways.{profile.gateways}:find")
     own = find(untold, call) if untold else {}
     paths: dict[str, str] = {}
     for provider, address in profile.addresses.items():
