@@ -70,17 +70,22 @@ class _Quiet(SimpleHTTPRequestHandler):
 
 
 @contextmanager
-def driving(folder: Path) -> Iterator[Command]:
-    """A browser of its own, and the folder served on loopback."""
-    handler = partial(_Quiet, directory=str(folder))
-    with (
-        ThreadingHTTPServer(("127.0.0.1", 0), handler) as server,
-        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home,
-    ):
+def serving(folder: Path) -> Iterator[str]:
+    """The origin at which the folder is served, on loopback."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Quiet, directory=str(folder))) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        command = Command(home, f"http://127.0.0.1:{server.server_port}")
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
+
+
+@contextmanager
+def driving(folder: Path) -> Iterator[Command]:
+    """A browser of its own, and the folder served."""
+    with serving(folder) as site, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
+        command = Command(home, site)
         try:
             yield command
         finally:
-            server.shutdown()
             command("close", "--all")

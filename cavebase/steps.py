@@ -3,7 +3,7 @@
 import json
 import re
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from cavebase.advice import ACTIONS_HELP
 from cavebase.errors import UsageError
@@ -15,9 +15,19 @@ CONTROL_ROLES = frozenset(
     " menuitemcheckbox menuitemradio button link listbox option menuitem tab treeitem scrollbar"
     " clickable draggable dropzone scrollable canvas gridcell".split()
 )
+_BLOCK_ROLES = frozenset(
+    "dialog alertdialog alert status table grid treegrid row cell list listitem form region group"
+    " radiogroup toolbar tablist tabpanel menu menubar tree main navigation banner complementary"
+    " contentinfo search article heading img iframe log feed tooltip progressbar".split()
+)
 _UID = re.compile(r"\[?(\d{1,18})\]?", re.ASCII)
+_PASTED = re.compile(r'\[(\d{1,18})\] *([a-z-]+ ".*)', re.ASCII | re.DOTALL)
 _STRING = r'"(?:\\.|[^"\\])*"'
-_LOCATOR = re.compile(rf"([A-Za-z-]+)? *({_STRING})?(?: *\bin +({_STRING}))?", re.DOTALL)
+_LOCATOR = re.compile(
+    rf"(?P<role>[A-Za-z-]+\b)? *(?P<name>{_STRING})?"
+    rf"(?: *\bin +(?=\S)(?P<block>[a-z]+)? *(?P<within>{_STRING})?)?",
+    re.DOTALL,
+)
 _NONE, _ONE, _SOME, _ANY = range(1), range(1, 2), range(1, 10_000), range(10_000)
 # What each action applies to, and how many values it takes.
 ACTIONS = {
@@ -39,6 +49,7 @@ class Locator(Struct, frozen=True, omit_defaults=True):
     role: str = ""
     name: str | None = None
     within: str = ""
+    uid: int = 0  # in a line that was pasted whole, as `[7] button "Save"`
 
     def __str__(self) -> str:
         name = "" if self.name is None else quote(self.name)
@@ -83,9 +94,17 @@ def read_target(text: str) -> int | Locator:
         raise UsageError("the target is empty; give a uid, a description or `page`")
     if uid := _UID.fullmatch(text):
         return int(uid[1])
-    if (form := _LOCATOR.fullmatch(text)) and (form[2] or (form[1] or "").lower() in CONTROL_ROLES):
-        name = _unquote(form[2]) if form[2] else None
-        return Locator((form[1] or "").lower(), name, _unquote(form[3] or '""'))
+    if pasted := _PASTED.fullmatch(text):
+        return structs.replace(_read_locator(pasted[2]), uid=int(pasted[1]))
+    return _read_locator(text)
+
+
+def _read_locator(text: str) -> Locator:
+    if form := _LOCATOR.fullmatch(text):
+        role, name = form["role"] or "", _unquote(form["name"]) if form["name"] else None
+        if name is not None or role.lower() in CONTROL_ROLES or role in _BLOCK_ROLES:
+            within = _unquote(form["within"]) if form["within"] else form["block"] or ""
+            return Locator(role.lower(), name, within)
     role, _, rest = text.partition(" ")
     if role in CONTROL_ROLES and rest:
         return Locator(role, clean(rest).strip("'"))

@@ -5,6 +5,7 @@ from collections import defaultdict, deque
 from collections.abc import Hashable
 from typing import Literal, NamedTuple
 
+from a11y.identity.identity import identities
 from a11y.identity.uids import Uids
 from a11y.lines.line import Line, Part
 from a11y.page import Page
@@ -40,11 +41,17 @@ def changes(old: Page, new: Page, uids: Uids) -> list[Change]:
             signs[line] = "~" if successors.claim(line) else "+"
         elif kept[line] not in in_order:
             signs[line] = "~"
-    found = [
-        Change(signs.get(line, "~"), line)
-        for line, _ in after
-        if line in signs or (old_lines and _needs_new_uids(line, new, uids))
+    around = [
+        *zip(after[:start], before, strict=False),
+        *zip(after[::-1][:end], before[::-1], strict=False),
     ]
+    twins = {now[0]: was[0] for now, was in around} | {
+        n: old_lines[at][0] for n, at in kept.items()
+    }
+    for line, twin in twins.items() if old_lines or new_lines else ():
+        if _is_another_record(twin, old, line, new, uids):
+            signs[line] = "~"
+    found = [Change(signs[line], line) for line, _ in after if line in signs]
     return found + [Change("-", line) for line in gone if line not in successors.claimed]
 
 
@@ -75,7 +82,14 @@ class _Successors:
 def _printed(page: Page) -> list[tuple[Line, Hashable]]:
     if "signatures" not in page.derived:
         page.derived["signatures"] = [
-            (line, (line.level, *[p if type(p) is str else _signature(p) for p in line.parts]))
+            (
+                line,
+                (
+                    line.level,
+                    _owner(page, line),
+                    *[p if type(p) is str else _signature(p) for p in line.parts],
+                ),
+            )
             for line in page.lines.walk()
             if line.parts
         ]
@@ -83,13 +97,22 @@ def _printed(page: Page) -> list[tuple[Line, Hashable]]:
     return found
 
 
+def _owner(page: Page, line: Line) -> str:
+    """Every card may have a line of the same buttons, which only its card tells from the others."""
+    if not (type(first := line.parts[0]) is Node and first.control) or str in map(type, line.parts):
+        return ""
+    known = identities(page)
+    record = known.of(first).record if all(map(known.has_twins, line.controls())) else None
+    return record.label if record else ""
+
+
 def _signature(part: Part) -> Hashable:
     if not isinstance(part, Node):
         return None
-    # Every click moves the focus, so that is no news.
+    # Every click moves the focus, so that is not reported as a change.
     states = part.states and tuple(state for state in part.states if state != "focused")
     return (
-        part.control and part.key,
+        part.control,
         part.role,
         part.name,
         part.value,
@@ -104,9 +127,13 @@ def _same_at_start(old: list[tuple[Line, Hashable]], new: list[tuple[Line, Hasha
     return next((at for at, (a, b) in pairs if a[1] != b[1]), min(len(old), len(new)))
 
 
-def _needs_new_uids(line: Line, page: Page, uids: Uids) -> bool:
-    """A line that reads the same may now belong to another record."""
-    return any(c.key in uids.numbers and not uids.current(page, c) for c in line.controls())
+def _is_another_record(was: Line, old: Page, line: Line, new: Page, uids: Uids) -> bool:
+    """A line that reads the same may now act on something else, and then its uids are new."""
+    for before, now in zip(was.controls(), line.controls(), strict=True):
+        if uids.current(old, before) and not uids.current(new, now):
+            if not identities(new).is_same(identities(old).of(before), now):
+                return True
+    return False
 
 
 def _longest_rising(numbers: list[int]) -> set[int]:

@@ -1,45 +1,67 @@
-"""What a lone button acts on, where no row or heading says: the code or name just before it."""
+"""What a lone button acts on, where no row says: the text beside it."""
 
-import re
 from itertools import islice
+from typing import NamedTuple
 
+from a11y.identity.facts import reads_the_same
 from a11y.tree import roles
-from a11y.tree.node import Key, Node
+from a11y.tree.node import Node
 
-_LEVELS_UP = 3
+_LEVELS_UP = 4
 _SIBLINGS = 6
-_MOST_NODES = 30
-_ENDS = roles.NOTICES | roles.TABLES | roles.SURROUNDINGS | {"heading", "list", "log", "timer"}
-_NAME = r"[A-ZÀ-Þ][a-zß-ÿ]+"
-# Narrow, since a figure or a status that changes of itself must not retire the button.
-_SUBJECT = re.compile(
-    r"\b[A-Z]{1,6}-\d{2,}\b|#\d{2,}\b|\b[\w.+-]{1,64}@[\w-]{1,63}\.[a-z]{2,}"
-    r"|\b(?i:order|invoice|ticket|case|request|account|customer|claim|booking|no\.) ?\d+\b"
-    rf"|^{_NAME}(?: {_NAME}){{1,2}}$"
-)
+_LARGEST_CARD = 60  # nodes
+_ENDS = roles.TABLES | roles.SURROUNDINGS | roles.DIALOGS | {"main", "list", "listbox", "menu"}
+_PASSING = roles.NOTICES | {"log", "timer", "marquee", "tooltip"}
 
 
-def subjects_before(control: Node, places: dict[int, int]) -> dict[Key, str]:
-    """By the block that holds them. `places` has each node's index among its siblings."""
+class Subject(NamedTuple):
+    title: tuple[str, ...] = ()  # what comes before it, where there is no field
+    details: tuple[str, ...] = ()  # what follows it, or a form's words and values
+
+    def is_kept_in(self, now: "Subject", *, but_for_details: bool = False) -> bool:
+        """More text may have come, such as a message."""
+        wanted = self.title if but_for_details else (*self.title, *self.details)
+        said = {*now.title, *now.details}
+        return all(t in said or any(reads_the_same(t, each) for each in said) for t in wanted)
+
+
+def subject_of(control: Node, places: dict[int, int]) -> Subject:
+    """All of the small block around it or, in a larger one, its neighbours."""
+    before: list[Node] = []
+    after: list[Node] = []
     node = control
     for parent in islice(control.ancestors(), _LEVELS_UP):
-        at = places.get(id(node), 0)
-        texts: list[Node] = []
-        for sibling in reversed(parent.children[max(0, at - _SIBLINGS) : at]):
-            nodes = list(islice(sibling.walk(), _MOST_NODES))
-            if any(each.role in _ENDS for each in nodes):
-                return _by_block(texts)
-            if "notice" not in sibling.states:
-                texts += [each for each in nodes if each.role == "text" and each.name.strip()]
-        if texts or parent.role in roles.CONTAINERS:
-            return _by_block(texts)
+        at, siblings = places.get(id(node), 0), parent.children
+        earlier, all_earlier = _within_reach(siblings[max(0, at - _SIBLINGS) : at][::-1])
+        later, all_later = _within_reach(siblings[at + 1 : at + 1 + _SIBLINGS])
+        is_a_card = all_earlier and all_later and parent.role not in _ENDS and parent.parent
+        if (_texts(before) or _texts(after)) and not (is_a_card and len(siblings) <= _SIBLINGS):
+            break
+        before, after = earlier + before, after + later
+        if parent.role in _ENDS:
+            break
         node = parent
-    return {}
+    if any(each.role in roles.INPUTS for each in (*before, *after)):
+        return Subject((), _texts(before + after))
+    return Subject(_texts(before), _texts(after))
 
 
-def _by_block(texts: list[Node]) -> dict[Key, str]:
-    found: dict[Key, str] = {}
-    for text in texts:
-        if text.parent and (subject := _SUBJECT.search(text.name.strip()[:300])):
-            found[text.parent.key] = subject[0]
-    return found
+def _within_reach(siblings: list[Node]) -> tuple[list[Node], bool]:
+    """Their nodes, up to a table, a list or a large block, and whether that is all of them."""
+    found: list[Node] = []
+    for sibling in siblings:
+        nodes = list(islice(sibling.walk(), _LARGEST_CARD))
+        if len(found) + len(nodes) >= _LARGEST_CARD or any(n.role in _ENDS for n in nodes):
+            return found, False
+        passing = {id(each) for n in nodes if _passes(n) for each in n.walk()}
+        found += [node for node in nodes if id(node) not in passing]
+    return found, True
+
+
+def _passes(node: Node) -> bool:
+    return node.role in _PASSING or "notice" in node.states
+
+
+def _texts(nodes: list[Node]) -> tuple[str, ...]:
+    said = (n.name if n.role in ("text", "link", "img") else n.value for n in nodes)
+    return tuple(" ".join(text.split()) for text in said if any(map(str.isalnum, text)))

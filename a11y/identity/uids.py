@@ -1,9 +1,10 @@
-"""Uids: handed out as elements are first shown, and never used twice."""
+"""Uids: handed out as elements are first shown, and never given to another."""
 
 from collections.abc import Container
 from typing import Literal, NamedTuple
+from weakref import WeakKeyDictionary
 
-from a11y.identity.identity import Identity, identities
+from a11y.identity.identity import Excuse, Identity, identities
 from a11y.lines.line import LineKey
 from a11y.page import Page
 from a11y.tree.node import Key, Node
@@ -21,32 +22,77 @@ class Fold(NamedTuple):
     skip: int = 0
 
 
-class Shown(NamedTuple):
-    key: Key
-    identity: Identity
+class Input(NamedTuple):
+    """What we last did to a page. The changes that it explains retire no uid."""
+
+    page: Page
+    node: Node | None
+    edits: bool
+
+
+class _Places:
+    """Where the uids stand on one look at a page."""
+
+    def __init__(self) -> None:
+        self.nodes: dict[int, Node] = {}
+        self.numbers: dict[Key, int] = {}
+        self.last = 0  # the uids up to this one have been looked for
+
+    def add(self, uid: int, node: Node) -> None:
+        self.nodes[uid] = node
+        self.numbers[node.key] = max(uid, self.numbers.get(node.key, 0))
 
 
 class Uids:
     def __init__(self, last: int = 0) -> None:
         self.last = last
-        self.meanings: dict[int, Shown | Fold] = {}
-        self.numbers: dict[Key | Fold, int] = {}
+        self.meanings: dict[int, Identity | Fold] = {}
+        self.folds: dict[Fold, int] = {}
         self.printed: dict[int, Node] = {}  # in the result that is being made
+        self.input: Input | None = None
+        self._places: WeakKeyDictionary[Page, _Places] = WeakKeyDictionary()
 
     def current(self, page: Page, control: Node) -> int | None:
         """The control's uid, unless it has none or has become something else."""
-        uid = self.numbers.get(control.key)
-        shown = self.meanings.get(uid) if uid else None
-        if isinstance(shown, Shown) and identities(page).is_same(shown.identity, control):
-            return uid
-        return None
+        return self.places(page).numbers.get(control.key)
+
+    def places(self, page: Page) -> _Places:
+        places = self._places.setdefault(page, _Places())
+        if places.last < self.last:
+            known, places.last = places.last, self.last
+            for uid, meaning in list(self.meanings.items()):
+                if uid > known and isinstance(meaning, Identity):
+                    if meaning.key[0] in page.documents:
+                        self._follow(uid, meaning, page, places)
+        return places
+
+    def _follow(self, uid: int, old: Identity, page: Page, places: _Places) -> None:
+        known = identities(page)
+        if node := known.heir(old):
+            if node.key != old.key:
+                self.meanings[uid] = old.moved_to(known.of(node))
+        elif (excuse := self._excuse(uid, page)) and (node := known.heir(old, excuse)):
+            self.meanings[uid] = known.of(node)
+        if node:
+            places.add(uid, node)
+
+    def _excuse(self, uid: int, page: Page) -> Excuse:
+        if self.input is None or self.input.page is page:
+            return ""
+        before, target, edits = self.input
+        if (node := self.places(before).nodes.get(uid)) is None:
+            return ""
+        record = identities(before).of(node).record
+        if record and target and any(a.key == record.key for a in (target, *target.ancestors())):
+            return "in its row"
+        return "edited" if edits else "acted"
 
     def keep_only(self, documents: Container[str]) -> None:
         for uid, meaning in list(self.meanings.items()):
-            key = meaning.key if isinstance(meaning, Shown) else meaning.first[0]
-            if key[0] not in documents:
+            if isinstance(meaning, Fold) and meaning.first[0][0] not in documents:
+                del self.meanings[uid], self.folds[meaning]
+            elif isinstance(meaning, Identity) and meaning.key[0] not in documents:
                 del self.meanings[uid]
-                self.numbers.pop(meaning if isinstance(meaning, Fold) else key, None)
 
 
 class Draft:
@@ -70,20 +116,20 @@ class Draft:
         if self._uids is None:
             return NO_UID
         if fold not in self._folds:
-            self._folds[fold] = self._uids.numbers.get(fold) or self._next()
+            self._folds[fold] = self._uids.folds.get(fold) or self._next()
         return self._folds[fold]
 
     def commit(self) -> None:
         if self._uids is None:
             return
-        self._uids.last = self._last
-        known = identities(self._page)
+        known, places = identities(self._page), self._uids.places(self._page)
+        self._uids.last = places.last = self._last
         for key, (uid, node) in self._controls.items():
-            self._uids.numbers[key] = uid
-            self._uids.printed[uid] = self._page.controls.get(key, node)
-            self._uids.meanings[uid] = Shown(key, known.of(node))
+            whole = self._uids.printed[uid] = self._page.controls.get(key, node)
+            self._uids.meanings[uid] = known.of(whole)
+            places.add(uid, whole)
         for fold, uid in self._folds.items():
-            self._uids.numbers[fold] = uid
+            self._uids.folds[fold] = uid
             self._uids.meanings[uid] = fold
 
     def _next(self) -> int:

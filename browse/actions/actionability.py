@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from time import monotonic
 from typing import Any, NamedTuple
 
-from a11y.identity.identity import identities
 from a11y.identity.locator import successor
-from a11y.identity.uids import Uids
+from a11y.identity.uids import Input, Uids
 from a11y.page import Page
 from a11y.tree import roles
 from a11y.tree.node import Node
@@ -74,7 +73,24 @@ class Stage:
         self.patience = patience  # the caller's own limit for each wait
         self.watch = Watch(browser)
         self.pending: list[str] = []
-        self.input_sent = False
+        self.edits = False  # the current step changes what a field holds
+        self._input_sent = False
+        self._found: Aimed | None = None
+
+    @property
+    def input_sent(self) -> bool:
+        return self._input_sent
+
+    @input_sent.setter
+    def input_sent(self, is_sent: bool) -> None:
+        if is_sent and not self._input_sent and (last := self.camera.last):
+            page, node = (self._found.page, self._found.node) if self._found else (last.page, None)
+            self.uids.places(page)
+            self.uids.input = Input(page, node or _focused(page), self.edits)
+        self._input_sent = is_sent
+
+    def begin_step(self, *, edits: bool) -> None:
+        self.edits, self._input_sent, self._found = edits, False, None
 
     async def tab(self) -> Tab:
         return await self.browser.tab()
@@ -120,14 +136,22 @@ class Stage:
                 frame = (await self.tab()).frames.holding(node.key[0])
                 if frame:
                     element = await Element.resolve(frame, node.key[1])
-                    return Aimed(node, element, Point(0, 0), Point(0, 0), page)
-            except (NotThere, ProtocolError):
+                    self._found = Aimed(node, element, Point(0, 0), Point(0, 0), page)
+                    return self._found
+            except NotThere:
+                if self.patience is None and not await self._may_still_change(page):
+                    deadline = 0
+            except ProtocolError:
                 pass
             if monotonic() >= deadline:
                 if isinstance(target, Locator):
                     raise targets.no_match(page, self.uids, target)
                 raise ActionFailed("the element has gone", "take a snapshot")
             await asyncio.sleep(_RETRY_SECONDS)
+
+    async def _may_still_change(self, page: Page) -> bool:
+        """On a quiet page, waiting for a description would only delay its refusal."""
+        return await self.watch.expects_more() or (await self.look()).page is not page
 
     async def follow(self, aimed: Aimed) -> Aimed | None:
         """The element that now stands for the same control, as after a page redrew its form."""
@@ -157,25 +181,12 @@ class Stage:
             if (outcome is None or in_frame) and scrolls < _MOST_SCROLLS:
                 align = scrolls // 2 if in_frame else None
                 scrolls += 1
-                target = await self._after_scrolling(target, found)
             elif monotonic() >= deadline:
                 raise await self._refusal(found, outcome or _Obstacle("still moving"))
             else:
                 if aim.guard and outcome and outcome.what == _DEAF:
                     await self._hover_near(found.element)
                 await asyncio.sleep(_RETRY_SECONDS)
-
-    async def _after_scrolling(self, target: Target, found: Aimed) -> Target:
-        """Our own scrolling may make a virtual list move the record to another of its nodes."""
-        if not isinstance(target, int) or found.node.key not in found.page.controls:
-            return target
-        page = (await self.look()).page
-        now = successor(found.page, found.node, page)
-        if now is None or now.key == found.node.key:
-            return target
-        old, new = identities(found.page).of(found.node).record, identities(page).of(now).record
-        same = old and new and old.facts == new.facts
-        return targets.uid_for(page, self.uids, now) if same else target
 
     async def _hover_near(self, element: Element) -> None:
         """A row's buttons often take the pointer only while it is over the row."""
@@ -238,3 +249,9 @@ class Stage:
         if holders:
             return targets.mention(page, self.uids, holders[-1])
         return f"an empty <{dom.tag(index)}>"
+
+
+def _focused(page: Page) -> Node | None:
+    return next(
+        (control for control in page.controls.values() if "focused" in control.states), None
+    )

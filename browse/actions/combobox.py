@@ -6,7 +6,7 @@ from contextlib import suppress
 from time import monotonic
 from typing import Any
 
-from a11y.identity.locator import plain
+from a11y.identity.names import plain
 from a11y.page import Page
 from a11y.tree import roles
 from a11y.tree.node import Key, Node

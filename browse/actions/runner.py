@@ -44,7 +44,8 @@ _VALUE_CHECKS: dict[str, Callable[[list[str]], object]] = {
     "scroll": scrolling.read_scroll,
     "open": lambda values: permitted_url(values[0]),
 }
-_READ_BACK = ("fill", "type", "select", "upload", "drag", "check", "uncheck")
+_EDITS = ("fill", "type", "select", "upload", "check", "uncheck")
+_READ_BACK = (*_EDITS, "drag")
 
 
 class Runner:
@@ -64,7 +65,7 @@ class Runner:
     async def run(self, stage: Stage) -> None:
         self._stage = stage
         for step in self.steps:
-            stage.input_sent = False
+            stage.begin_step(edits=step.action in _EDITS)
             try:
                 await _take(stage, self._permit(step))
             except DialogOpen:
@@ -79,6 +80,7 @@ class Runner:
     def tidy_up(self) -> None:
         if stage := self._stage:
             stage.watch.disarm()
+            stage.uids.input = None
             for session in stage.browser.active.sessions() if stage.browser.active else ():
                 session.send("Runtime.releaseObjectGroup", objectGroup=OBJECT_GROUP)
 

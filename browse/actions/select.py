@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Any
 
-from a11y.identity.locator import plain
+from a11y.identity.names import plain
 from a11y.tree import roles
 from browse.actions import pointer
 from browse.actions.actionability import Aim, Aimed, Stage

@@ -1,7 +1,10 @@
 """From a uid or a description to the node that it means now, or the reason why it means none."""
 
 from a11y.identity import locator
-from a11y.identity.uids import NO_UID, Draft, Fold, Shown, Uids
+from a11y.identity.identity import Identity, identities
+from a11y.identity.names import WHOLE
+from a11y.identity.uids import NO_UID, Draft, Fold, Uids
+from a11y.identity.within import within
 from a11y.page import Page
 from a11y.render.printer import Printer
 from a11y.tree.node import Node
@@ -14,7 +17,6 @@ from cavebase.text import quote, shorten
 Target = int | Locator | Node  # a node is one that an action found for itself
 
 _MOST_CANDIDATES = 6
-_LONGEST_NAME = 60
 
 
 class NotThere(ActionFailed):
@@ -35,24 +37,30 @@ def locate(page: Page, uids: Uids, target: Target, preferred: frozenset[str] = f
         if found.name != target.name:
             raise ActionFailed(f"{quote(target.name)} changed before it was reached", "try again")
         return found
+    if target.uid:
+        node = _by_uid(page, uids, target.uid)
+        if node.role != target.role or not any(
+            fits(target.name or "", node.name) for fits in WHOLE
+        ):
+            raise unknown_uid(f"[{target.uid}] is not {target}", "give one of the two")
+        return node
     nodes = locator.matches(page, target, preferred)
     if len(nodes) > 1:
-        raise ActionFailed(
-            f"{target} matches {len(nodes)} elements: {candidates(page, uids, nodes)}",
-            'use a uid, or add in "TEXT OF ITS ROW"',
-        )
+        cause = f"{target} matches {len(nodes)} elements: {candidates(page, uids, nodes)}"
+        raise ActionFailed(cause, "use one of these, or its uid")
     if not nodes:
         raise NotThere(f"nothing matches {target}", "take a snapshot")
     return nodes[0]
 
 
-def no_match(page: Page, uids: Uids, target: Locator) -> ActionFailed:
-    alike = locator.look_alikes(page, target, 3)
-    advice = f"the closest: {candidates(page, uids, alike)}" if alike else "take a snapshot"
-    return ActionFailed(f"nothing matches {target}", f"{advice}")
+def no_match(page: Page, uids: Uids, target: Locator) -> NotThere:
+    elsewhere = locator.matches(page, Locator(target.role, target.name)) if target.within else []
+    alike = elsewhere or locator.look_alikes(page, target, 3)
+    advice = f"the closest: {candidates(page, uids, alike)}" if alike else "see what is there"
+    return NotThere(f"nothing matches {target}", advice)
 
 
-def meaning_of(uids: Uids, uid: int) -> Shown | Fold:
+def meaning_of(uids: Uids, uid: int) -> Identity | Fold:
     if uid == NO_UID:
         raise unknown_uid(
             "[0] marks the controls of a stored page", "take a snapshot for live uids"
@@ -66,7 +74,9 @@ def meaning_of(uids: Uids, uid: int) -> Shown | Fold:
 
 def mention(page: Page, uids: Uids, node: Node) -> str:
     """`[7] button "Save"`. It hands out a uid if the node has none."""
-    short = Node(node.role, shorten(node.name.strip() or node.text(), _LONGEST_NAME), node.key)
+    short = Node(
+        node.role, shorten(node.name.strip() or node.text(), locator.LONGEST_NAME), node.key
+    )
     if node.role == "text":
         return quote(short.name)
     short.control = True
@@ -81,10 +91,11 @@ def uid_for(page: Page, uids: Uids, node: Node) -> int:
 
 
 def candidates(page: Page, uids: Uids, nodes: list[Node]) -> str:
+    """Each can be pasted as a target, with or without its uid."""
     listed = []
     for node in nodes[:_MOST_CANDIDATES]:
-        around = locator.surroundings(page, node)
-        place = f" in {quote(shorten(around, 40))}" if around and around != node.name else ""
+        found = locator.locator_of(page, node, in_its_row=len(nodes) == 1)
+        place = f" in {quote(found.within)}" if found and found.within else ""
         listed.append(mention(page, uids, node) + place)
     return ", ".join(listed) + (", …" if len(nodes) > _MOST_CANDIDATES else "")
 
@@ -99,24 +110,26 @@ def _by_uid(page: Page, uids: Uids, uid: int) -> Node:
         raise unknown_uid(f"[{uid}] is a fold", "open it with ", Way("under", str(uid)))
     if shown.key[0] not in page.documents:
         raise _left_behind(uid)
-    was = f"[{uid}] {shown.identity.role} {quote(shorten(shown.identity.name, _LONGEST_NAME))}"
-    if (record := shown.identity.record) and record.label != shown.identity.name:
-        was += f" in {quote(shorten(record.label, 40))}"
-    node = page.controls.get(shown.key) or page.elements.get(shown.key)
-    if node is None:
-        raise unknown_uid(f"{was} is gone or hidden", f"{_successors(page, uids, shown)}")
-    if uids.current(page, node) != uid:
-        now = candidates(page, uids, [node])
-        raise unknown_uid(f"{was} has changed, and {now} stands there now", "check before you act")
-    return node
+    if node := uids.places(page).nodes.get(uid):
+        return node
+    was = f"[{uid}] {shown.role} {quote(shorten(shown.name, locator.LONGEST_NAME))}"
+    if shown.record and shown.record.label != shown.name:
+        was += f" in {quote(shorten(shown.record.label, 40))}"
+    if node := page.controls.get(shown.key):
+        now = f"{mention(page, uids, node)} stands there now{_beside(page, node)}"
+        raise unknown_uid(f"{was} has changed, and {now}", "check before you act")
+    alike = [c for c in page.controls.values() if (c.role, c.name) == (shown.role, shown.name)]
+    if shown.record and len(alike) > 1:
+        alike = within(page, alike, shown.record.label)
+    advice = f"the page now has {candidates(page, uids, alike)}" if alike else "take a snapshot"
+    raise unknown_uid(f"{was} is gone or hidden", advice)
 
 
-def _successors(page: Page, uids: Uids, shown: Shown) -> str:
-    old = shown.identity
-    alike = [c for c in page.controls.values() if (c.role, c.name) == (old.role, old.name)]
-    if old.record and len(alike) > 1:
-        alike = [c for c in alike if locator.surroundings(page, c) == old.record.label]
-    return f"the page now has {candidates(page, uids, alike)}" if alike else "take a snapshot"
+def _beside(page: Page, node: Node) -> str:
+    now = identities(page).of(node)
+    facts = (*now.record.facts.texts, *now.record.facts.values) if now.record else ()
+    said = facts or (*list(now.context.values())[:1], *now.subject.title, *now.subject.details)
+    return f", by {quote(shorten(' | '.join(said), 200))}" if said else ""
 
 
 def _left_behind(uid: int) -> CaveError:

@@ -2,6 +2,7 @@
 // action set, so that settling waits for a debounce and not for a clock.
 (() => {
   const LOAD_MS = 500; // of the timers set while a page loads, longer ones are not waited for
+  const SOON_MS = 5000; // as long as a description is waited for
   const FRAME_CHAIN = 3; // a longer chain of animation frames is an animation
   const {apply} = Reflect;
   const sourceOf = Function.prototype.toString;
@@ -15,6 +16,7 @@
   // A script that was here before us may have taken the original attachInternals.
   let opaque = [...document.querySelectorAll('*')].some(element => element.localName.includes('-'));
   const awaited = new Map();
+  const oneOff = new Set(); // the timeouts that will soon fire and are not part of a routine
   const fired = new Map(); // within this action; three times makes a timer a repeating one
   const unprompted = new Map(); // how often a timer of this delay and source came of itself
 
@@ -44,7 +46,7 @@
     }
     const id = apply(native, self, [function (...args) {
       if (kind === 'interval') timer.due = now() + delay;
-      else awaited.delete(keyOf(kind, id));
+      else forget(keyOf(kind, id));
       if (isOurs(timer) && signature) {
         fired.set(signature, (fired.get(signature) ?? 0) + (kind === 'interval' ? 3 : 1));
       }
@@ -55,11 +57,13 @@
         running = null;
       }
     }, ...rest]);
+    if (kind === 'timeout' && delay <= SOON_MS && !(unprompted.get(signature) > 2)) oneOff.add(+id);
     if (!routine) awaited.set(keyOf(kind, id), timer);
     return id;
   }
 
   const isOurs = timer => timer.epoch === epoch;
+  const forget = key => [awaited, oneOff].forEach(timers => timers.delete(key));
   const keyOf = (kind, id) => (kind === 'frame' ? -id : +id);
 
   function wrap(owner, name, handler) {
@@ -73,7 +77,7 @@
   ]) {
     wrap(window, set, (native, self, args) => schedule(kind, native, self, args));
     wrap(window, clear, (native, self, args) => {
-      awaited.delete(keyOf(kind, args[0]));
+      forget(keyOf(kind, args[0]));
       return apply(native, self, args);
     });
   }
@@ -84,6 +88,7 @@
 
   // Events are the one channel between this world and ours.
   bus.addEventListener('cavebrowse-ask', ({detail}) => {
+    if (detail === 'soon') return void dispatch(new CustomEvent('cavebrowse-answer', {detail: `${oneOff.size}`}));
     if (detail !== 'report') {
       phase = detail;
       if (phase === 'action') epoch++;

@@ -81,16 +81,20 @@ function say(kind, said, source) {
   const text = squeeze(said).slice(0, LONGEST_MESSAGE);
   if (!text || messages.size >= 20) return;
   messages.set(text, {kind: messages.get(text)?.kind === 'toast' ? 'toast' : kind, source});
-  announced ||= !/(…|\.\.\.)$|^\S+ing\b/.test(text); // "Saving…" promises more
+  announced ||= !/(…|\.\.\.)$|^\S+ing$/.test(text); // "Saving…" promises more
 }
 
-function askPage(question) {
+function tell(question) {
   let answer = '1';
   const hear = event => (answer = event.detail);
   performance.addEventListener('cavebrowse-answer', hear);
   performance.dispatchEvent(new CustomEvent('cavebrowse-ask', {detail: question}));
   performance.removeEventListener('cavebrowse-answer', hear);
-  const [opaque, ...timers] = String(answer).split(';').filter(Boolean);
+  return String(answer);
+}
+
+function askPage(question) {
+  const [opaque, ...timers] = tell(question).split(';').filter(Boolean);
   const numbers = timers.map(timer => timer.split(',').map(Number));
   return {
     opaque: opaque !== '0',
@@ -143,6 +147,9 @@ cave.quiet = async painted => {
   const timers = askPage('report').timers.filter(matters);
   return {rendering, announced, timers};
 };
+
+cave.expectsMore = () => tell('soon') !== '0' || allAnimations().some(isMoving) ||
+  performance.now() - writtenAt < CALM_MS;
 
 cave.takeMessages = () => {
   const taken = [...messages]

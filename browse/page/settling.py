@@ -45,7 +45,7 @@ class Watch:
             _tell_frames(self._browser.active, "disarm")
 
     async def settle(self, seconds: float = SETTLE_SECONDS) -> list[str]:
-        """What is still pending at the end. Empty only if a last look found the page quiet."""
+        """What is still running at the end. Empty only if the page was then seen to be quiet."""
         began = monotonic()
         self._deadline = began + seconds
         journal = self._browser.journal
@@ -66,6 +66,16 @@ class Watch:
                 return pending or ["a new tab"]
             if pause:
                 await journal.changed(min(pause, self._deadline - monotonic()))
+
+    async def expects_more(self) -> bool:
+        """Whether a load, a request or a one-off timer, of any call, may yet change the page."""
+        earlier, tab = Watch(self._browser), await self._browser.tab()
+        earlier.include_earlier()
+        if earlier._outside(tab):
+            return True
+        with suppress(ProtocolError):
+            return any([await frame.run("expectsMore") for frame in tab.frames if frame.world])
+        return True
 
     def _is_loading_document(self, tab: Tab) -> bool:
         main = tab.frames.main
@@ -103,9 +113,9 @@ class Watch:
         soonest = min(timer["left"] for timer in timers)
         # A long timer after a message most often hides that message again.
         announced = any(state["announced"] for state in states)
-        hopeless = announced and all(timer["delay"] > _LONG_TIMER_MS for timer in timers)
-        hopeless = hopeless or soonest / 1000 > left
-        pause = -1 if hopeless else min(soonest / 1000, _POLL_SECONDS * 4)
+        if announced and all(timer["delay"] > _LONG_TIMER_MS for timer in timers):
+            return [], 0
+        pause = -1 if soonest / 1000 > left else min(soonest / 1000, _POLL_SECONDS * 4)
         return [f"a timer in {soonest:.0f} ms"], pause
 
     async def _state(self, frame: Frame) -> Any:

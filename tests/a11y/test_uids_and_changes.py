@@ -1,3 +1,4 @@
+import itertools
 import re
 
 import pytest
@@ -34,7 +35,16 @@ def first_keeps_its_uid(before, after):
             [("Order 1", "Packed"), ("Order 2", "Packed")],
             [("Order 1", "Lost"), ("Order 2", "Packed")],
         ),
-        ([("Build 7 running 00:13",), ("Build 8",)], [("Build 7 done 00:14",), ("Build 8",)]),
+        (
+            [("Build 7 · läuft · 00:13",), ("Build 8 · fertig · 01:02",)],
+            [("Build 7 · fertig · 00:14",), ("Build 8 · fertig · 01:02",)],
+        ),
+        ([("庭", "3分前"), ("港", "9分前")], [("庭", "4分前"), ("港", "10分前")]),
+        (
+            [("Ana", "3 Kommentare"), ("Bo", "5 Kommentare")],
+            [("Ana", "4 Kommentare"), ("Bo", "5 Kommentare")],
+        ),
+        ([("1", "Alder"), ("2", "Birch"), ("3", "Elm")], [("1", "Alder"), ("2", "Elm")]),
         ([("Mail, 3 min ago",), ("Post",)], [("Mail, 4 min ago",), ("Post",)]),
         ([("Pending", "Alder"), ("Paid", "Birch")], [("Paid", "Alder"), ("Paid", "Birch")]),
         (
@@ -42,7 +52,7 @@ def first_keeps_its_uid(before, after):
             [("ACME", "190.02", "+2%"), ("BOLT", "7.10", "0%")],
         ),
         ([("Alder",), ("Birch",)], [("Alder",)]),
-        ([("Alder", "x")], [("Alder", "y")]),
+        ([("ORD-173", "ready")], [("ORD-173", "reviewed")]),
     ],
 )
 def test_a_clock_or_a_status_is_no_new_identity(before, after):
@@ -64,6 +74,23 @@ def test_a_clock_or_a_status_is_no_new_identity(before, after):
         ([("Alder",), ("Birch",)], [("Birch",)]),
         ([("Alder",)], [("Birch",)]),
         ([("101", "Packed")], [("201", "Packed")]),
+        ([("Alder", "x")], [("Alder", "y")]),
+        (
+            [("Sheet", "Stock"), ("Picture", "Garden")],
+            [("Sheet", "Payroll"), ("Picture", "Garden")],
+        ),
+        ([("Coffee", "3.50"), ("Rent", "900.00")], [("Coffee", "12.40"), ("Rent", "900.00")]),
+        (
+            [("Flat", "12 Mill Lane"), ("Shop", "3 High St")],
+            [("Flat", "14 Mill Lane"), ("Shop", "3 High St")],
+        ),
+        ([("Yoga", "10:30"), ("Judo", "11:00")], [("Yoga", "11:30"), ("Judo", "11:00")]),
+        ([("Room 12 east",), ("Hall",)], [("Room 14 east",), ("Hall",)]),
+        ([("Stock",), ("Garden",)], [("Stock (copy)",), ("Garden",)]),
+        (
+            [("Ana", "Open"), ("Bo", "Open"), ("Cy", "Open")],
+            [("Ana", "Shut"), ("Di", "Open"), ("Ed", "Open")],
+        ),
     ],
 )
 def test_another_record_in_the_same_nodes_is_a_new_identity(before, after):
@@ -141,3 +168,38 @@ def test_a_line_that_reads_the_same_is_shown_when_its_uid_changes():
         )
 
     assert changed(invoice(1), invoice(2)) == ["~ # Invoice 2", '~ [2] button "Pay"']
+
+
+def rebuilt(*names, extra=()):
+    return page(
+        el("heading", "Files", level=1),
+        el(
+            "list",
+            *(el("listitem", name, control("button", "Delete", id=next(IDS))) for name in names),
+        ),
+        control("button", "New", id=next(IDS)),
+        *extra,
+    )
+
+
+IDS = itertools.count(5000)
+
+
+def test_a_uid_passes_to_the_element_that_replaces_it():
+    uids = Uids()
+    assert uids_of(rebuilt("a", "b", "c"), uids) == ["1", "2", "3", "4"]
+    assert uids_of(rebuilt("c", "d", "a"), uids) == ["3", "5", "1", "4"]
+
+
+def test_a_uid_does_not_pass_to_one_of_two_alike():
+    uids = Uids()
+    uids_of(rebuilt("a", "b", "b"), uids)
+    assert uids_of(rebuilt("a", "a", "b"), uids) == ["5", "6", "7", "4"]
+
+
+def test_a_rebuild_prints_only_what_is_new():
+    old = rebuilt("a", "b", "b")
+    assert changed(old, rebuilt("a", "b", "b", extra=[el("status", "Saved")])) == [
+        "+ status",
+        "+  Saved",
+    ]

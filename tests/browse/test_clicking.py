@@ -193,12 +193,12 @@ def test_a_recycled_row_is_refused_and_a_ticking_one_is_not(browser, site, kind)
         const draw = (...rows) => rows.forEach(([name, state], at) => {
           all('.n')[at].textContent = name; all('.s')[at].textContent = state;
           all('button')[at].onclick = () => report(name) });
-        draw(['Job 17', 'queued'], ['Job 18', '0:04'])</script>"""
+        draw(['Job 17', 'queued'], ['Job 18', 'running'])</script>"""
     )
     first, second = re.findall(r'\[(\d+)\] button "Discard"', view)
-    browser("eval", "draw(['Job 17', 'running'], ['Job 18', '0:05'])")
+    browser("eval", "draw(['Job 17', 'running'], ['Job 18', 'running'])")
     browser.act(first, "click", "--then", second, "click")
-    browser("eval", "draw(['Job 27', 'running'], ['Job 28', '0:05'])")
+    browser("eval", "draw(['Job 27', 'running'], ['Job 28', 'running'])")
     error = browser.refused(second, "click", code="cave_unknown_uid")
     assert "Job 28" in error
     browser.refused(second, "click", code="cave_unknown_uid")

@@ -157,14 +157,14 @@ def test_a_record_is_followed_when_our_own_scrolling_moves_it(browser, site, on_
 DELETE = "<button onclick=report(1)>Delete</button>"
 FIELD_ROW = f"<div><input aria-label=Item class=x>{DELETE}</div>"
 RECYCLED = {
-    "fields moved up": (FIELD_ROW * 3, "value", "BCA"),
+    "fields moved up": (FIELD_ROW * 3, "value", "BCC"),
     "fields turned over": (FIELD_ROW * 3, "value", "DEF"),
-    "groups": (f"<div role=group class=x>{DELETE}</div>" * 3, "ariaLabel", "BCA"),
-    "buttons": (f"<div><button class=x></button>{DELETE}</div>" * 3, "innerText", "BCA"),
+    "groups": (f"<div role=group class=x>{DELETE}</div>" * 3, "ariaLabel", "BCD"),
+    "buttons": (f"<div><button class=x></button>{DELETE}</div>" * 3, "innerText", "BCD"),
     "cards": (
         f"<article><b class=x></b><ul><li>Owner {DELETE}</ul></article>" * 3,
         "innerText",
-        "BCA",
+        "BCD",
     ),
     "question": (
         f"<div role=dialog><p>Remove <b class=x></b>?</p>{DELETE}</div>",
@@ -191,10 +191,12 @@ def test_a_button_whose_record_changed_is_refused(browser, kind):
         ("Refund INV-1041", "Refund INV-1042", False),
         ("Gita Tanaka", "Omar Reyes", False),
         ("INV-1041: 3 viewers", "INV-1041: 4 viewers", True),
-        ("Visitors 1041", "Visitors 1042", True),
+        ("Visitors: 41", "Visitors: 42", True),
+        ("Holiday budget", "Signed lease", False),
+        ("Счёт за май", "Счёт за июнь", False),
     ],
 )
-def test_a_lone_button_is_known_by_the_code_or_name_before_it(browser, before, after, is_same):
+def test_a_lone_button_is_known_by_the_text_beside_it(browser, before, after, is_same):
     view = browser.open(f"<div><p id=about>{before}</p>{DELETE}</div>")
     browser("eval", f"about.innerText = {after!r}")
     result = browser.run("act", uid(view, 'button "Delete"'), "click")

@@ -19,7 +19,6 @@ _POINTING = ("click", "dblclick", "rightclick", "hover")
 _SEVERAL_WORDS = (*_POINTING, "press", "scroll")
 _MAY_BE_EMPTY = ("fill", "accept")
 _UID = re.compile(r"\s*\[?\d+\]?\s*")
-_UID_AND_MORE = re.compile(r'\s*\[(\d+)\] *([a-z]+ ".*)')
 _POINT = re.compile(r"\d\s*,\s*\d")
 
 
@@ -53,7 +52,7 @@ def _words(step: dict[str, Any]) -> list[Any]:
         raise UsageError('browser_act needs an action or steps; try {"action":"click","uid":"7"}')
     action, *modifiers = step["action"].lower().split()  # as in `wait gone` and `tab close`
     action = _OTHER_ACTIONS.get(action, action)
-    target, text = _target(step.get("uid")), step.get("text")
+    target, text = "page" if step.get("uid") in (None, "") else step["uid"], step.get("text")
     if target == "page" and action in _POINTING and _is_a_name(text):
         target, text = text, None
     values = _values(action, text, step.get("option"))
@@ -62,12 +61,6 @@ def _words(step: dict[str, Any]) -> list[Any]:
     if action == "tab" and target != "page" and not values:
         target, values = "page", [target]
     return [target, action, *modifiers, *values]
-
-
-def _target(uid: Any) -> Any:
-    if isinstance(uid, str) and (both := _UID_AND_MORE.fullmatch(uid)):
-        raise UsageError(f"uid has both a number and a description; give {both[1]} alone")
-    return "page" if uid in (None, "") else uid
 
 
 def _is_a_name(text: Any) -> bool:

@@ -46,7 +46,6 @@ def test_spellings_of_a_step(arguments, step):
         ({"action": "wait", "uid": 'button "Later"'}, "give them as text"),
         ({"action": "wait gone", "uid": "7"}, "give them as text"),
         ({"action": "wait gone"}, "give them as text"),
-        ({"action": "click", "uid": '[7] button "Save"'}, "give 7 alone"),
         ({"action": "fill", "uid": "7", "text": "a", "value": "b"}, "no argument 'value'"),
     ],
 )

@@ -1,0 +1,133 @@
+"""Finds the row or card that a control belongs to, and the others of its kind."""
+
+from collections import Counter
+from functools import cached_property
+from itertools import islice
+
+from a11y.identity.records import Facts, Peers, Record
+from a11y.page import Page
+from a11y.tree.node import Node
+
+ROWS = frozenset(("row", "layoutrow", "listitem", "article", "treeitem", "option"))
+MOST_NODES = 300
+_LONGEST_RUN = 16  # siblings
+
+Kind = tuple[str, str]  # a control's role and name
+
+
+class Holders:
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        self._facts: dict[int, Facts] = {}
+        self._peers: dict[object, Peers] = {}
+        self._twins_below: dict[Kind, Counter[int]] = {}
+
+    def twins(self, control: Node) -> list[Node]:
+        """The controls of its role and name, itself among them."""
+        return self._twins.get((control.role, control.name), [])
+
+    def record(self, control: Node) -> Record | None:
+        if (holder := self._holder(control)) is None:
+            return None
+        twins = self.twins(control)
+        group = (control.role, control.name) if len(twins) > 1 else (id(holder.parent), holder.role)
+        if group not in self._peers:
+            rows = {id(row): row for twin in twins if (row := self._holder(twin))}
+            # A row that lacks this control is still evidence of what rows look like.
+            for parent in {
+                id(r.parent): r.parent for r in rows.values() if r.role in ROWS
+            }.values():
+                siblings = parent.children if parent else []
+                rows |= {id(each): each for each in siblings if each.role == holder.role}
+            self._peers[group] = Peers(
+                [self.facts_of(r) for r in rows.values() if not _is_header(r)]
+            )
+        return Record(holder.key, self.facts_of(holder), self._peers[group])
+
+    def facts_of(self, holder: Node) -> Facts:
+        if (facts := self._facts.get(id(holder))) is None:
+            facts = Facts.of(islice(holder.walk(), MOST_NODES))
+            if holder.role not in ROWS and not self._says_more(facts, holder):
+                facts = Facts.of(self._run_beside(holder))
+            self._facts[id(holder)] = facts
+        return facts
+
+    def _says_more(self, facts: Facts, holder: Node) -> bool:
+        """Than the names of controls that every row has."""
+        common = (n for n in islice(holder.walk(), MOST_NODES) if len(self.twins(n)) > 1)
+        shared = {word for node in common for word in Facts.of([node]).words()} - set(facts.values)
+        return bool(facts.words() - shared)
+
+    def _holder(self, control: Node) -> Node | None:
+        """The nearest row with text, or else the largest block that holds none of its twins."""
+        counts = self._count_twins(control)
+        own = Facts.of([control]).words() - {control.value}
+        alone: Node | None = control if counts else None
+        for ancestor in control.ancestors():
+            if alone is not None and counts[id(ancestor)] > 1:
+                if self.facts_of(alone).words() - own:
+                    return alone if self._is_one_of_several(alone, control) else None
+                alone = None
+            elif alone is not None:
+                alone = ancestor
+            if ancestor.role in ROWS and self.facts_of(ancestor).words() - own:
+                return ancestor
+        return None
+
+    def _is_one_of_several(self, block: Node, control: Node) -> bool:
+        """A CSS grid has no element for a row, which is then the text since the last controls.
+        twins = self.twins(control)
+        if len(twins) > 2:
+            return True
+        sizes = [sum(1 for _ in islice(each.walk(), MOST_NODES)) for each in self._tops(twins)]
+        return max(sizes) < MOST_NODES and max(sizes) <= 3 * min(sizes)
+
+    def _tops(self, twins: list[Node]) -> list[Node]:
+        counts = self._count_twins(twins[0])
+        return [[twin, *(a for a in twin.ancestors() if counts[id(a)] == 1)][-1] for twin in twins]
+
+    def _count_twins(self, control: Node) -> Counter[int]:
+        kind, twins = (control.role, control.name), self.twins(control)
+        if kind not in self._twins_below:
+            above = (id(a) for twin in twins for a in twin.ancestors()) if len(twins) > 1 else ()
+            self._twins_below[kind] = Counter(above)
+        return self._twins_below[kind]
+
+    def _run_beside(self, node: Node) -> list[Node]:
+        """A CSS grid's row has no wrapper: it is the text since the last row's controls.
+
+        If text also follows the last control, either side may be the row's, so both count.
+        """
+        siblings = node.parent.children if node.parent else []
+        at = self.places.get(id(node), 0)
+        before = self._run(siblings[max(0, at - _LONGEST_RUN) : at][::-1])[::-1]
+        ends_in_text = siblings and Facts.of(self._run(siblings[-1:])).texts
+        after = self._run(siblings[at + 1 : at + 1 + _LONGEST_RUN]) if ends_in_text else []
+        return [*before, *after]
+
+    def _run(self, siblings: list[Node]) -> list[Node]:
+        run: list[Node] = []
+        for sibling in siblings:
+            nodes = list(islice(sibling.walk(), MOST_NODES))
+            if not any(len(self.twins(node)) > 1 and node.role != "link" for node in nodes):
+                run += nodes
+            elif Facts.of(run).words():
+                break
+        return run
+
+    @cached_property
+    def _twins(self) -> dict[Kind, list[Node]]:
+        twins: dict[Kind, list[Node]] = {}
+        for control in self._page.controls.values():
+            twins.setdefault((control.role, control.name), []).append(control)
+        return twins
+
+    @cached_property
+    def places(self) -> dict[int, int]:
+        """Each node's index among its siblings."""
+        nodes = self._page.root.walk()
+        return {id(child): at for node in nodes for at, child in enumerate(node.children)}
+
+
+def _is_header(row: Node) -> bool:
+    return any(cell.role == "columnheader" for cell in row.children[:3])
