@@ -75,7 +75,7 @@ class Holders:
         return None
 
     def _is_one_of_several(self, block: Node, control: Node) -> bool:
-        """A CSS grid has no element for a row, which is then the text since the last controls.
+        """Cards are built alike, and a form that repeats its Save button in a header is not."""
         twins = self.twins(control)
         if len(twins) > 2:
             return True
