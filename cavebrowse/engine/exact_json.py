@@ -9,14 +9,17 @@ import msgspec
 Number = msgspec.Raw
 
 
-def parse(text: str, number: Callable[[str], object] = Number) -> Any:
-    """Raises ValueError for anything that could not be written back, such as a repeated key."""
+def parse(text: str, number: Callable[[str], object] = Number, *, finite: bool = True) -> Any:
+    """Raises ValueError for anything that could not be written back, such as a repeated key.
+
+    Unless `finite`, NaN and Infinity are numbers, as Python writes them.
+    """
     try:
         return json.loads(
             text.removeprefix("\ufeff"),
             parse_int=number,
             parse_float=number,
-            parse_constant=_refuse,
+            parse_constant=_refuse if finite else number,
             object_pairs_hook=_object,
         )
     except RecursionError:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote
 
-from cavebrowse.engine.catalog.descriptions import shorten
+from cavebrowse.engine.catalog.descriptions import adds_words, shorten
 
 _ANNOTATIONS = frozenset({"title", "examples", "example", "$schema", "$comment"})
 _HOLD_SCHEMAS = frozenset(
@@ -24,31 +24,39 @@ _NAME_SCHEMAS = frozenset(
 
 
 def shrink_schema(schema: Any) -> Any:
-    return _shrink(schema, _ANNOTATIONS - set(_pointed_through(schema)))
+    """The title of the whole schema is the name of some class, and always goes."""
+    title = schema.get("title") if isinstance(schema, dict) else None
+    unwanted = _ANNOTATIONS - set(_pointed_through(schema))
+    return _shrink(schema, unwanted, title if isinstance(title, str) else "")
 
 
-def _shrink(schema: Any, unwanted: frozenset[str]) -> Any:
+def _shrink(schema: Any, unwanted: frozenset[str], name: str) -> Any:
     if isinstance(schema, list):
-        return [_shrink(each, unwanted) for each in schema]
+        return [_shrink(each, unwanted, name) for each in schema]
     if not isinstance(schema, dict):
         return schema
     shrunk = {}
     for key, value in schema.items():
         if key in _HOLD_SCHEMAS:
-            shrunk[key] = _shrink(value, unwanted)
+            shrunk[key] = _shrink(value, unwanted, name)
         elif key in _NAME_SCHEMAS and isinstance(value, dict):
-            shrunk[key] = {name: _shrink(each, unwanted) for name, each in value.items()}
+            shrunk[key] = {own: _shrink(each, unwanted, own) for own, each in value.items()}
         elif key == "description" and isinstance(value, str):
             shrunk[key] = shorten(value)
-        elif key not in unwanted or _is_needed(key, schema):
+        elif key not in unwanted or _explains(key, schema, name):
             shrunk[key] = value
     return shrunk
 
 
-def _is_needed(key: str, schema: dict[str, Any]) -> bool:
-    labels_a_choice = key == "title" and "const" in schema and "description" not in schema
-    # Some generators put parameters straight into the schema, without "properties".
-    return labels_a_choice or (key == "title" and not isinstance(schema[key], str))
+def _explains(key: str, schema: dict[str, Any], name: str) -> bool:
+    """Whether an annotation says something of a parameter that nothing else does."""
+    value, description = schema[key], schema.get("description") or ""
+    if key == "title":
+        # Some generators put parameters straight into the schema, without "properties".
+        return not isinstance(value, str) or adds_words(value, f"{name} {description}")
+    if key == "$comment":
+        return not description
+    return key != "$schema" and not ("enum" in schema or "properties" in schema)
 
 
 def _pointed_through(value: Any) -> Iterator[str]:

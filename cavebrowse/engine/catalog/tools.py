@@ -8,10 +8,9 @@ from cavebrowse.engine.catalog.schemas import shrink_schema
 
 _SCHEMA_KEYS = ("inputSchema", "input_schema", "parameters", "outputSchema", "output_schema")
 _FOR_DISPLAY = ("title", "icons", "examples", "input_examples")
-# What MCP clients assume when a hint is absent.
+# What MCP clients assume when a hint is absent. That a tool destroys is too grave to leave unsaid.
 _DEFAULT_HINTS = {
     "readOnlyHint": False,
-    "destructiveHint": True,
     "idempotentHint": False,
     "openWorldHint": True,
 }

@@ -1,6 +1,8 @@
 """The form of a value: what is left when its numbers and identifiers are masked."""
 
+import math
 import re
+from collections.abc import Iterable, Iterator
 
 MASK = "\0"  # no text that we shorten has one
 _APART = "\1"
@@ -9,14 +11,17 @@ _UUID = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
 _HEX = r"0x[0-9a-fA-F]++|(?=[a-f]{0,30}\d)[0-9a-f]{6,}+(?!\.\d)"
 _RANDOM = r"(?=[A-Za-z]{0,30}+\d{1,30}+[A-Za-z]{1,30}+\d)[A-Za-z0-9]{6,}+"
 SLOT = re.compile(
-    rf"(?<![A-Za-z0-9])(?:{_UUID}|{_HEX}|{_RANDOM})(?![A-Za-z0-9])|\d++(?:[.,]\d++)*+"
+    rf"(?<![A-Za-z0-9])(?:{_UUID}|{_HEX}|{_RANDOM})(?![A-Za-z0-9])"
+    r"|\d++(?:[.,]\d++|['’\xa0\u202f]\d{3})*+"
 )
 _UUID_TAIL = re.compile(rb"-[0a-f]{4}-[0a-f]{12}")
 _ZEROED_UUID = re.compile(rb"\b[0a-f]{8}(?:-[0a-f]{4}){3}-[0a-f]{12}\b")
 _ZEROED_ID = re.compile(rb"0[a-f]{1,20}+0[0a-f]{4,64}+(?![A-Za-z0])")
 _BLUNT_ID = b"0a00000"
-_GROUPED = re.compile(r"[-+]?\d{1,3}(?:,\d{3})+(?:\.\d+)?")
-_GROUPED_BY_DOTS = re.compile(r"[-+]?\d{1,3}(?:\.\d{3})+,\d+")
+_WITH_POINT = re.compile(r"[-+]?(?:[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}|\d+)(?:\.\d+)?")  # 1,400.50
+_WITH_COMMA = re.compile(r"[-+]?(?:[1-9]\d{0,2}(?:\.\d{3})+|\d+)(?:,\d+)?")  # 1.400,50
+_SPACED = re.compile(r"[-+]?\d{1,3}(?:[ '’\xa0\u202f]\d{3})*(?:[.,]\d+)?")  # 1 400,50
+_SPACING = str.maketrans("", "", " '’\xa0\u202f")
 
 
 def form_of(value: str) -> str:
@@ -54,20 +59,27 @@ def slots_of(values: list[str]) -> list[list[str]]:
 
 def numbers_in(values: list[str]) -> list[float] | None:
     """The values as numbers, for comparing only. None unless all of them are."""
+    return next(readings(values), None)
+
+
+def readings(values: list[str]) -> Iterator[list[float]]:
+    """Each way to read all the values as numbers, the likelier first: 1.400 may be 1400 or 1.4."""
+    if not (values and values[0][-1:].isdigit()):
+        return
+    joined = "".join(values)
+    if any(chr(sign) in joined for sign in _SPACING) and all(map(_SPACED.fullmatch, values)):
+        values = [value.translate(_SPACING) for value in values]
+    if "," in joined and all(map(_WITH_POINT.fullmatch, values)):
+        yield from _finite(value.replace(",", "") for value in values)
+    if ("," in joined or "." in joined) and all(map(_WITH_COMMA.fullmatch, values)):
+        yield from _finite(value.replace(".", "").replace(",", ".") for value in values)
+    if "_" not in joined:  # which Python would pass over
+        yield from _finite(values)
+
+
+def _finite(values: Iterable[str]) -> list[list[float]]:
     try:
         numbers = list(map(float, values))
     except ValueError:
-        try:
-            numbers = [float(_without_commas(value)) for value in values]
-        except ValueError:
-            return None
-    total = sum(numbers)
-    return numbers if total - total == 0 else None  # neither NaN nor infinite
-
-
-def _without_commas(value: str) -> str:
-    if value.endswith(","):
-        raise ValueError(value)
-    if _GROUPED_BY_DOTS.fullmatch(value):
-        value = value.replace(".", "")
-    return value.replace(",", "" if _GROUPED.fullmatch(value) else ".")
+        return []
+    return [numbers] if math.isfinite(sum(numbers)) else []

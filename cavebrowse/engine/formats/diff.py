@@ -1,4 +1,7 @@
-"""A unified diff: every edit, with little context and without the churn of generated files."""
+"""A diff: every edit, with little context and without the churn of generated files.
+
+Only unified hunks are cut. Those of combined, context, plain and word diffs stay as they are.
+"""
 
 import re
 from collections import defaultdict
@@ -6,12 +9,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from cavebrowse.engine import ranking
+from cavebrowse.engine.lines.hunks import HUNK_START
 from cavebrowse.engine.lines.screen import without_escapes
 from cavebrowse.engine.output import Draft, counted, marker
 from cavebrowse.engine.source import Source
 
-_START = re.compile(r"^\+\+\+ .*\n@@ -\d", re.MULTILINE)
-_HUNK = re.compile(r"@@ -\d+(?:,(\d{1,9}))? \+\d+(?:,(\d{1,9}))? @@")
+_START = re.compile(r"^(?:\+\+\+ .*\n@@+ -\d|--- .*\n\*{15}|[\d,]+[acd][\d,]+\n[<>])", re.MULTILINE)
+_OPENING = re.compile(r"diff |--- |\*\*\* |commit |From |Index: |Only in |[\d,]+[acd]\d")
+_HUNK = re.compile(r"@@ -(\d{1,9})(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9}))? @@")
 _GENERATED = re.compile(
     r"(?:[.-]lock(?:\.json|\.ya?ml|b)?|shrinkwrap\.json|go\.sum|\.min\.(?:js|css)|\.(?:js|css)\.map)"
     r"\"?(?:\t|$)"
@@ -73,15 +78,14 @@ def read(source: Source) -> Diff | None:
     files = list(_files(text.removesuffix("\n").split("\n")))
     in_hunks = sum(len(hunk) for file in files for hunk in file.hunks)
     # A test's output may quote a diff, and is still a log.
-    is_diff = text.startswith(("diff ", "--- ", "commit ", "From ", "Index: "))
+    is_diff = _OPENING.match(text)
     return Diff(files) if is_diff or source.forced or in_hunks * 2 > len(source.lines) else None
 
 
 def _files(lines: list[str]) -> Iterator[_File]:
     file, at = _File(), 0
     while at < len(lines):
-        if header := _HUNK.match(lines[at]):
-            end = _hunk_end(lines, at + 1, int(header[1] or 1), int(header[2] or 1))
+        if end := _hunk_end(lines, at):
             file.hunks.append(lines[at:end])
             at = end
             continue
@@ -93,19 +97,24 @@ def _files(lines: list[str]) -> Iterator[_File]:
     yield file
 
 
-def _hunk_end(lines: list[str], at: int, old: int, new: int) -> int:
-    """By the header's counts, since a removed line may itself look like a header."""
+def _hunk_end(lines: list[str], start: int) -> int:
+    """By the header's counts, since a removed line may itself look like a header. Else 0."""
+    if not (header := _HUNK.match(lines[start])):
+        return 0
+    old, new, at = int(header[2] or 1), int(header[4] or 1), start + 1
     while at < len(lines) and (sign := lines[at][:1] or " ") in " +-\\":
         if sign != "\\" and old <= 0 and new <= 0:
             break
         old, new, at = old - (sign in " -"), new - (sign in " +"), at + 1
-    return at
+    has_edits = any(line.startswith(("+", "-")) for line in lines[start + 1 : at])
+    return at if has_edits and old == new == 0 else 0
 
 
 def _head(lines: list[str]) -> list[str]:
-    if not any(line.startswith("diff --git ") for line in lines):
+    """Git's line names both files, so the three that repeat it go."""
+    if not lines[:1] or not lines[0].startswith("diff --git ") or any(map(HUNK_START.match, lines)):
         return lines
-    return [line for line in lines if line and not line.startswith(("index ", "--- ", "+++ "))]
+    return [line for line in lines if not line.startswith(("index ", "--- ", "+++ "))]
 
 
 def _path(file: _File) -> str:
@@ -154,8 +163,10 @@ def _echoed(file: _File, seen: dict[tuple[str, ...], str]) -> str:
 
 
 def _place(hunk: list[str], path: str) -> str:
-    new_range = hunk[0].split()[2]
-    return f"{path}:{new_range[1:].partition(',')[0]}"
+    """Of the first edit, in the new file."""
+    start = int(hunk[0].split()[2].partition(",")[0])
+    before = next(at for at, line in enumerate(hunk[1:]) if line.startswith(("+", "-")))
+    return f"{path}:{start + before}"
 
 
 def _echo_markers(echoes: dict[str, list[str]]) -> list[str]:
@@ -176,7 +187,7 @@ def _hunk(hunk: list[str], path: str, seen: dict[tuple[str, ...], str]) -> list[
         ]
     seen.setdefault(edits, _place(hunk, path))
     near = {at + step for at in edited for step in (-1, 0, 1)} - {0, len(hunk)}
-    lines, previous = [hunk[0]], 0
+    lines, previous = [_narrowed(hunk[0], min(near) - 1, len(hunk) - 1 - max(near))], 0
     for at in sorted(near):
         if previous and at - previous > 1:
             gap = hunk[previous + 1 : at]
@@ -184,3 +195,14 @@ def _hunk(hunk: list[str], path: str, seen: dict[tuple[str, ...], str]) -> list[
         lines.append(hunk[at])
         previous = at
     return lines
+
+
+def _narrowed(header: str, before: int, after: int) -> str:
+    """The header of a hunk that has lost so many lines of context, so that its numbers hold."""
+
+    def ranges(found: re.Match[str]) -> str:
+        sides = ((found[1], found[2]), (found[3], found[4]))
+        old, new = (f"{int(start) + before},{int(size) - before - after}" for start, size in sides)
+        return f"@@ -{old} +{new} @@"
+
+    return _HUNK.sub(ranges, header, count=1) if before or after else header

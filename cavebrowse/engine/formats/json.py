@@ -68,7 +68,7 @@ def parse(text: str) -> Json | None:
     if text.lstrip()[:1] not in ("{", "["):
         return None
     try:
-        return Json(text, exact_json.parse(text, Bare))
+        return Json(text, exact_json.parse(text, Bare, finite=False))
     except ValueError:
         return None
 

@@ -1,6 +1,7 @@
 """JSON objects one after another, perhaps with some other lines among them."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from cavebrowse.engine import exact_json
@@ -19,17 +20,27 @@ class Ndjson:
 
     def shorten(self, query: str) -> Draft | None:
         pruner = Pruner(query)
-        positions, rows = list(self.values), list(self.values.values())
-        folded = fold_records(rows, "record", pruner.pinned(rows))
-        hidden = set(positions) - {positions[row] for row in folded.kept} if folded else set()
-        lines = [
-            Quoted(write(pruner.prune(self.values[at]))) if at in self.values else text
-            for at, text in enumerate(self.texts)
-            if at not in hidden
-        ]
-        if folded is None and not pruner.elided:
-            return Draft(lines, "minified", lossless=True, comment=_as_record)
-        return Draft([*lines, *(folded.markers if folded else ())], "records", comment=_as_record)
+        lines: list[str] = []
+        is_folded = False
+        for start, end in pairwise([*self._headings(), len(self.texts)]):
+            positions = [at for at in range(start, end) if at in self.values]
+            rows = [self.values[at] for at in positions]
+            folded = fold_records(rows, "record", pruner.pinned(rows))
+            hidden = set(positions) - {positions[row] for row in folded.kept} if folded else set()
+            lines += [self._line(at, pruner) for at in range(start, end) if at not in hidden]
+            lines += folded.markers if folded else ()
+            is_folded = is_folded or bool(folded)
+        is_exact = not (is_folded or pruner.elided)
+        return Draft(lines, "minified" if is_exact else "records", is_exact, comment=_as_record)
+
+    def _headings(self) -> list[int]:
+        """Where sections start, as when `tail` prints several files: at lines like the first."""
+        words = 0 if 0 in self.values else len(self.texts[0].split())
+        others = (at for at in range(1, len(self.texts)) if at not in self.values) if words else ()
+        return [0, *(at for at in others if len(self.texts[at].split()) == words)]
+
+    def _line(self, at: int, pruner: Pruner) -> str:
+        return Quoted(write(pruner.prune(self.values[at]))) if at in self.values else self.texts[at]
 
     def records(self) -> list[str]:
         return self.texts
@@ -68,7 +79,7 @@ def _objects(texts: list[str]) -> dict[int, Any]:
 
 def _parse(texts: list[str]) -> list[Any]:
     try:
-        values: list[Any] = exact_json.parse("[" + ",\n".join(texts) + "]", Bare)
+        values: list[Any] = exact_json.parse("[" + ",\n".join(texts) + "]", Bare, finite=False)
     except ValueError:
         return []
     return values if len(values) == len(texts) else []

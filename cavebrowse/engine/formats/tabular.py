@@ -3,12 +3,13 @@
 import csv
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import islice
+from itertools import groupby, islice
 
 from cavebrowse.engine import ranking
 from cavebrowse.engine.output import Draft
-from cavebrowse.engine.records.fold import fold_records
+from cavebrowse.engine.records.fold import Folded, fold_records
 from cavebrowse.engine.records.trees import SMALL
 from cavebrowse.engine.source import Source
 
@@ -27,17 +28,31 @@ class Tabular:
 
     def shorten(self, query: str) -> Draft | None:
         keys = [name.strip() or f"column{at + 1}" for at, name in enumerate(self.rows[self.header])]
-        regular = [
-            at for at, row in enumerate(self.rows) if at > self.header and len(row) == len(keys)
-        ]
-        records = [dict(zip(keys, map(str.strip, self.rows[at]), strict=True)) for at in regular]
-        pinned = ranking.matches(query, [self.texts[at] for at in regular])
-        folded = fold_records(records, "row", pinned) if sum(map(len, self.texts)) > SMALL else None
-        if folded is None:
+        if sum(map(len, self.texts)) <= SMALL:
             return None
-        hidden = set(regular) - {regular[row] for row in folded.kept}
-        shown = (text for at, text in enumerate(self.texts) if at not in hidden)
-        return Draft([*(line for t in shown for line in t.split("\n")), *folded.markers], "records")
+        pinned = set(ranking.matches(query, self.texts))
+        lines = self._lines(range(self.header + 1))
+        is_folded = False
+        for is_record, each in groupby(range(self.header + 1, len(self.rows)), self._is_record):
+            run = list(each)
+            folded = self._fold(run, keys, pinned) if is_record else None
+            lines += self._lines([run[row] for row in folded.kept] if folded else run)
+            lines += folded.markers if folded else ()
+            is_folded = is_folded or bool(folded)
+        return Draft(lines, "records") if is_folded else None
+
+    def _is_record(self, at: int) -> bool:
+        """Any other row may head or total a section, so nothing folds across it."""
+        row, header = self.rows[at], self.rows[self.header]
+        is_title = len(row) > 2 and row.count("") == len(row) - 1
+        return len(row) == len(header) and row != header and not is_title
+
+    def _fold(self, run: list[int], keys: list[str], pinned: set[int]) -> Folded | None:
+        records = [dict(zip(keys, map(str.strip, self.rows[at]), strict=True)) for at in run]
+        return fold_records(records, "row", [row for row, at in enumerate(run) if at in pinned])
+
+    def _lines(self, rows: Iterable[int]) -> list[str]:
+        return [line for at in rows for line in self.texts[at].split("\n")]
 
     def records(self) -> list[str]:
         return self.texts

@@ -20,12 +20,19 @@ _DRAWING = re.compile(r"[-\s|│^~_+/\\]*+")
 _ADVICE = re.compile(r"\s*+(?:= )?(?:help|note|hint|info)\b")
 _FINDING = re.compile(r"\b(?:expected|found|required)\b")
 _QUOTED = re.compile(r"`[^`]{0,80}`|‘[^’]{0,80}’|'[^']{0,80}'|\"[^\"]{0,80}\"")
+_INCLUDED = re.compile(r"(?:In file included| +) from \S+:\d+[:,]$")
 _MOST_MESSAGES = 12  # with more at one location, it is a logger's prefix
 _LONGEST_BODY = 80
 
 
 class Settled(str):
     """A line that stays as it is, whatever its shape."""
+
+    __slots__ = ()
+
+
+class Placed(Settled):
+    """A line of a diagnostic, which says itself where it belongs."""
 
     __slots__ = ()
 
@@ -52,7 +59,7 @@ class _Printer:
         head = report.head or [f"{self._short(report.place)}  {report.message}"]
         is_new = self._is_new(report.message)
         body = [line for at, line in enumerate(report.body) if self._adds(report, at, is_new)]
-        return [*map(Settled, head + body), *self._also(report)]
+        return [*map(Placed, head + body), *self._also(report)]
 
     def _adds(self, report: _Report, at: int, is_new: bool) -> bool:
         remark = _remark(report.body, at)
@@ -108,14 +115,17 @@ def gather(lines: list[str]) -> list[str]:
 
 def _reports(lines: list[str]) -> list[_Report]:
     reports = []
-    at, file = 0, ""
+    at, file, is_headed = 0, "", False
     while at < len(lines):
         line = lines[at]
         if report := _report_at(lines, at) or (file and _report_under(file, lines, at)):
-            reports.append(report)
+            # One that is indented under some other heading, such as a test's name, belongs to it.
+            if file or not (is_headed and line[0].isspace()):
+                reports.append(report)
             at = report.end
             continue
-        if not line.startswith(" "):
+        if not line.startswith((" ", "\t")):
+            is_headed = bool(line)
             file = line if " " not in line and _FILE.match(line) else ""
         at += 1
     messages = Counter(place for place, _ in {(r.place, r.message) for r in reports})
@@ -134,6 +144,8 @@ def _report_at(lines: list[str], at: int) -> _Report | None:
         return None
     end = _body_end(lines, at + 1, indent_of(line))
     start = at - 1 if at and _leads_into(lines[at - 1], leading[2]) else at
+    while start and _INCLUDED.match(lines[start - 1]):
+        start -= 1
     head, body = lines[start : at + 1], lines[at + 1 : end]
     return _Report(start, end, leading[2], leading[1] + leading[3], head, body)
 

@@ -5,8 +5,10 @@ import re
 from cavebrowse.engine import ranking
 from cavebrowse.engine.folding.alarms import mentions_trouble
 from cavebrowse.engine.lines.diagnostics import Settled, gather
-from cavebrowse.engine.lines.errors import settle_errors
+from cavebrowse.engine.lines.errors import fold_errors, settle_errors
 from cavebrowse.engine.lines.frames import fold_frames, fold_notes
+from cavebrowse.engine.lines.hunks import settle_hunks
+from cavebrowse.engine.lines.layout import Layout
 from cavebrowse.engine.lines.passes import fold_passes
 from cavebrowse.engine.lines.paths import fold_paths
 from cavebrowse.engine.lines.repeats import fold_repeats
@@ -14,25 +16,26 @@ from cavebrowse.engine.lines.routine import fold_routine
 from cavebrowse.engine.lines.sheet import Sheet
 from cavebrowse.engine.output import Marker, marker
 
-_DECORATION = re.compile(r"(?:\[[A-Z]+\])?[-=_*~^#+|─━═⎯\s]*+$")
 _MARKED_SOURCE = re.compile(r" *+> +\d+ ?\|")
 _SOURCE = re.compile(r" *+\d+ ?\|")
 _LONGEST_LINE = 4000
 _PIECE = 500
 
 
-def fold_lines(lines: list[str], query: str = "") -> list[str]:
+def fold_lines(lines: list[str], query: str = "", *, are_events: bool = False) -> list[str]:
+    """`are_events` says that no line depends on those around it, as with messages of records."""
     is_wide = max(map(len, lines), default=0) > _LONGEST_LINE
     lines = [piece for line in lines for piece in _clipped(line)] if is_wide else list(lines)
     for at in ranking.matches(query, lines):
         lines[at] = lines[at] if isinstance(lines[at], Marker) else Settled(lines[at])
-    sheet = Sheet(fold_frames(gather(fold_notes(lines))))
-    sheet.hide(at for at in sheet.open_lines() if _DECORATION.match(sheet.texts[at]))
+    sheet = Sheet(fold_frames(gather(fold_notes(settle_hunks(lines)))), are_events=are_events)
     sheet.hide(_around_marked_source(sheet))
     fold_passes(sheet)
-    settle_errors(sheet)
+    errors = settle_errors(sheet)
     fold_paths(sheet)
-    fold_routine(sheet)
+    layout = Layout(sheet)
+    fold_errors(sheet, layout, errors)
+    fold_routine(sheet, layout)
     return fold_repeats(sheet.shown())
 
 

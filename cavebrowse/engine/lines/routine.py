@@ -1,223 +1,139 @@
-"""Folds the lines that are left once errors are settled, shape by shape."""
+"""Folds the lines that are left once errors are settled: by section, and in each by state."""
 
-import re
-from collections import Counter, defaultdict
-from dataclasses import dataclass, replace
-from heapq import nlargest
-from itertools import chain, pairwise
-from operator import sub
-from typing import NamedTuple
+from collections.abc import Iterator
+from itertools import groupby
 
-from cavebrowse.engine.folding.times import CLOCK, clock_seconds, moments
+from cavebrowse.engine.folding import roles
+from cavebrowse.engine.folding.summary import members
 from cavebrowse.engine.folding.unusual import rare
-from cavebrowse.engine.lines.diagnostics import indent_of
-from cavebrowse.engine.lines.shapes import Shape
+from cavebrowse.engine.lines import context
+from cavebrowse.engine.lines.groups import FEWEST_COPIES, Group, Kind
+from cavebrowse.engine.lines.layout import Layout
 from cavebrowse.engine.lines.sheet import Sheet
-from cavebrowse.engine.lines.templates import MOST_WHEN_TERSE, Table, namely, summary
-from cavebrowse.engine.output import Marker
+from cavebrowse.engine.lines.templates import Table, summary
 
-_FEWEST_COPIES = 5
-_FEWEST_ALIKE = 12
-_FEWEST_LISTED = 40  # a shorter listing is read row by row
-_ALWAYS_NAMED = 20
-_LONG_LISTING = 150
-_MOST_NAMED = 2000
+MOST_LISTED = 2000
+_MOST_LISTED_EVENTS = 100
+_ALWAYS_LISTED = 40
+_FEWEST = {
+    Kind.EVENTS: FEWEST_COPIES,
+    Kind.PROGRESS: FEWEST_COPIES,
+    Kind.SERIES: 8,
+    Kind.LISTING: 40,
+}
+_FEWEST_OF_MINORITY = 30  # fewer are read line by line
+_FEW_GROUPS = 4
 _BUSY = 25
-_NEAR = 8
-_FAR = 20
-_SAMPLED = 100
-_PAUSE_SECONDS = 30
-# Work in progress, as opposed to a listing: a duration, a counter, a verb, a command.
-_ACTIVITY = re.compile(
-    r"\d ?(?:[mµun]?s|sec)\b|\[ *\d+(?:%|/\d+)\]|://| -\w\S* (?:\S+ )*?-\w|"
-    r"^(?:\W*|\S*[\]:] +|[#\d. ]+)(?!Missing|Pending)[A-Z][a-z]+(?:ing|loaded) "
-)
-_LABEL = re.compile(r"[A-Z]+:?|\[\S+\]:?")
+_SHORT_LIST = 200  # characters
+_NEAR_END = 8
 
 
-@dataclass
-class _Group:
-    lines: list[int]
-    table: Table
-    is_activity: bool
-    is_timeline: bool
+def fold_routine(sheet: Sheet, layout: Layout) -> None:
+    groups = [group for group in layout.groups if not _are_sentences(group)]
+    if not groups:
+        return
+    pause = context.around_pause(sheet)
+    parts = [
+        (group, rows, is_minority)
+        for group in groups
+        for rows, is_minority in _parts(sheet, group, layout.sections(group.kind), pause)
+    ]
+    folding = {group.lines[row] for group, rows, _ in parts for row in rows}
+    folding -= context.stanzas(sheet, folding, layout)
+    folding -= context.parents(sheet, folding)
+    largest = max(groups, key=lambda group: len(group.lines))
+    # Beside the error in a busy log, the bounds of routine events would be most of the output.
+    busy = [group for group in groups if group.kind is Kind.EVENTS and len(group.lines) >= _BUSY]
+    tersely = set(busy if sheet.settled and len(busy) > 1 else ())
+    for group, rows, is_minority in parts:
+        # Among so few kinds of line, a smaller group is another fate of the same things.
+        is_other_fate = (
+            len(groups) <= _FEW_GROUPS and group is not largest and _has_short_keys(group)
+        )
+        rest = [row for row in rows if group.lines[row] in folding]
+        if len(rest) >= FEWEST_COPIES:
+            _fold(sheet, group, rest, is_minority or is_other_fate, terse=group in tersely)
 
 
-class _Detail(NamedTuple):
-    troubled: bool
-    terse: bool
-    dated: bool
+def _are_sentences(group: Group) -> bool:
+    if group.kind is Kind.EVENTS or group.key is None:
+        return False
+    return group.table.is_sentence(group.key)
 
 
-def fold_routine(sheet: Sheet) -> None:
-    troubled = bool(sheet.settled)
-    near_errors = {at + step for at in sheet.settled for step in range(-_NEAR, _NEAR + 1)}
-    groups = [group for group in _groups(sheet) if _is_routine(sheet, group, near_errors)]
-    kept = _around_pauses(sheet)
-    for group in groups:
-        kept.update(group.lines[row] for row in _exceptions(sheet, group, troubled))
-    folding = {at for group in groups for at in group.lines} - kept
-    folding -= _context(sheet, groups, folding)
-    largest = max(groups, key=lambda group: len(group.lines), default=None)
-    # Beside the error in a busy log, the ranges of routine events would be most of the output.
-    terse = troubled and sum(len(group.lines) >= _BUSY for group in groups) > 1
-    for group in _merged(sheet, groups) if terse else groups:
-        _fold(sheet, group, folding, _Detail(troubled, terse, group is largest and not terse))
-
-
-def _groups(sheet: Sheet) -> list[_Group]:
-    groups = []
-    for lines in sheet.alike(sheet.open_lines()):
-        if len(lines) >= _FEWEST_COPIES:
-            table = Table.of([sheet.texts[at] for at in lines])
-            seconds = clock_seconds([sheet.lines[at][:300] for at in lines[:_SAMPLED]])
-            # Times that are in no order are those of files or records, not of events.
-            falls = sum(a - b > _PAUSE_SECONDS for a, b in pairwise(seconds))
-            is_listing = falls * 5 > len(seconds)
-            is_timeline = not is_listing and bool(seconds or sheet.stamps[lines[0]])
-            is_activity = is_timeline or bool(_ACTIVITY.search(table.first[:300]))
-            groups.append(_Group(lines, table, is_activity, is_timeline))
-    return sorted(groups, key=lambda group: group.lines[0])
-
-
-def _merged(sheet: Sheet, groups: list[_Group]) -> list[_Group]:
-    """Busy groups that differ only in a few labels, such as a level or a method, become one."""
-    by_words: dict[Shape | int, list[_Group]] = defaultdict(list)
-    for group in groups:
-        shape = sheet.shapes[group.lines[0]]
-        words = tuple("" if _LABEL.fullmatch(cell) else cell for cell in shape)
-        by_words[words if len(group.lines) >= _BUSY else id(group)].append(group)
-    merged = []
-    for alike in by_words.values():
-        columns = zip(*(sheet.shapes[group.lines[0]] for group in alike), strict=True)
-        if len(alike) == 1 or any(len(set(column)) > MOST_WHEN_TERSE for column in columns):
-            merged += alike
+def _parts(
+    sheet: Sheet, group: Group, section_at: list[int], pause: set[int]
+) -> Iterator[tuple[list[int], bool]]:
+    """The sets of rows that may share a marker, and whether each is a minority."""
+    numbers = [section_at[at] for at in group.lines]
+    fewest = _FEWEST[group.kind]
+    has_key, are_events = group.key is not None, group.kind is Kind.EVENTS
+    runs = (list(run) for _, run in groupby(range(len(numbers)), numbers.__getitem__))
+    long_runs = [run for run in runs if len(run) >= fewest]
+    odd = _exceptions(sheet, group) if long_runs else set()
+    for run in long_runs:
+        rows = [row for row in run if row not in odd and group.lines[row] not in pause]
+        if len(rows) < FEWEST_COPIES:
             continue
-        lines = sorted(chain.from_iterable(group.lines for group in alike))
-        table = Table.of([sheet.texts[at] for at in lines])
-        merged.append(replace(alike[0], lines=lines, table=table))
-    return merged
+        table = group.table.only(rows)
+        *minorities, majority = table.by_state(has_key=has_key, are_events=are_events)
+        least = fewest if are_events else _FEWEST_OF_MINORITY
+        for own in minorities:
+            # A step that names nothing needs the line above it.
+            if len(own) >= least and (has_key or are_events):
+                yield [rows[at] for at in own], True
+        yield [rows[at] for at in majority], False
 
 
-def _is_routine(sheet: Sheet, group: _Group, near_errors: set[int]) -> bool:
-    count, table = len(group.lines), group.table
-    if all(len(set(column)) == 1 for column in table.columns):
-        return count * len(table.first) > 60
-    if count < _FEWEST_ALIKE:
-        return False
-    if group.is_timeline:
-        return True
-    names = table.name_columns()
-    if any(map(table.is_sentence, names)):
-        return False
-    if group.is_activity:
-        return True
-    # Lines such as "expected: 3", which come with errors and not otherwise, are part of them.
-    is_detail = sum(at in near_errors for at in group.lines) * 5 >= count * 4
-    return count >= _FEWEST_LISTED if names else not is_detail
-
-
-def _exceptions(sheet: Sheet, group: _Group, troubled: bool) -> set[int]:
+def _exceptions(sheet: Sheet, group: Group) -> set[int]:
     rows = group.table.unusual_rows() | rare([sheet.shapes[at] for at in group.lines])
-    rows |= set() if group.is_activity else _strays(group.lines)
     varies = sheet.texts[group.lines[0]] != sheet.texts[group.lines[-1]]
-    ends_output = group.lines[-1] >= len(sheet.lines) - _NEAR
+    ends_output = group.lines[-1] >= len(sheet.lines) - _NEAR_END
     # Where a run of measurements ended is its result, unless an error is.
-    if varies and ends_output and not (troubled and CLOCK.search(sheet.lines[group.lines[-1]])):
+    if varies and ends_output and not (sheet.settled and group.kind is Kind.EVENTS):
         rows.add(len(group.lines) - 1)
     return rows
 
 
-def _strays(lines: list[int]) -> set[int]:
-    """The rows far from the block that the others form, and so under some other heading."""
-    gaps = [_FAR, *map(sub, lines[1:], lines), _FAR]
-    rows = {row for row, pair in enumerate(pairwise(gaps)) if min(pair) >= _FAR}
-    return rows if len(rows) <= 2 and gaps.count(1) * 10 >= len(lines) * 8 else set()
-
-
-def _around_pauses(sheet: Sheet) -> set[int]:
-    """The lines on each side of the longest silence in a log, if it is far beyond the rest."""
-    stamped = [at for at, stamp in enumerate(sheet.stamps) if ":" in stamp]
-    stamps = [sheet.stamps[at] for at in stamped]
-    seconds = moments(stamps) or clock_seconds(stamps)
-    pauses = list(map(sub, seconds[1:], seconds))
-    if len(pauses) < _FEWEST_LISTED:
-        return set()
-    longest, _, third = nlargest(3, pauses)
-    start = pauses.index(longest)
-    return set(stamped[start : start + 2]) if longest >= max(_PAUSE_SECONDS, 10 * third) else set()
-
-
-def _context(sheet: Sheet, groups: list[_Group], folding: set[int]) -> set[int]:
-    """The lines that say what a shown line is about: its stanza's first, and its parents."""
-    openers = _stanza_openers(sheet, groups)
-    if not (folding and (openers or any(line[:1].isspace() for line in sheet.lines))):
-        return set()
-    context: set[int] = set()
-    parents: list[tuple[int, int]] = []
-    opener = -1
-    for at, line in enumerate(sheet.lines):
-        if at in sheet.hidden or isinstance(line, Marker):
-            continue
-        indent = indent_of(line)
-        while parents and parents[-1][0] >= indent:
-            parents.pop()
-        if at in openers:
-            opener = at
-        if at not in folding:
-            context.add(opener)
-            context.update(parent for depth, parent in parents[-_NEAR:] if depth or opener < 0)
-        parents.append((indent, at))
-    return context
-
-
-def _stanza_openers(sheet: Sheet, groups: list[_Group]) -> set[int]:
-    """The first group that names something and is nearly always followed by one other shape."""
-    for group in groups:
-        lines = group.lines
-        if sheet.stamps[lines[0]] or len({sheet.texts[at] for at in lines}) < len(lines):
-            continue
-        if indent_of(sheet.lines[lines[0]]) > indent_of(sheet.lines[lines[0] + 1]):
-            continue
-        following = Counter(sheet.shapes[at + 1][:1] for at in lines[:-1])
-        start, count = following.most_common(1)[0]
-        if start != sheet.shapes[lines[0]][:1] and count * 10 >= len(lines) * 8:
-            return set(lines)
-    return set()
-
-
-def _fold(sheet: Sheet, group: _Group, folding: set[int], detail: _Detail) -> None:
-    lines = [at for at in group.lines if at in folding]
-    if len(lines) < _FEWEST_COPIES:
+def _fold(sheet: Sheet, group: Group, rows: list[int], is_minority: bool, *, terse: bool) -> None:
+    lines = [group.lines[row] for row in rows]
+    table = group.table.only(rows)
+    listed = _listed(sheet, group, table, is_minority)
+    if not table.can_list(listed):
         return
-    table = group.table.without({row for row, at in enumerate(group.lines) if at not in folding})
-    texts = {sheet.texts[at] for at in lines}
-    template = (
-        texts.pop().strip()
-        if len(texts) == 1
-        else table.template(terse=detail.terse and len(lines) >= _BUSY)
-    )
-    stamps = [sheet.stamps[at] for at in lines]
-    is_episode = (lines[-1] - lines[0]) * 2 < len(sheet.lines)
-    markers = [summary(len(lines), template, stamps if detail.dated or is_episode else [])]
-    size = sum(len(sheet.lines[at]) + 1 for at in lines)
-    briefly = len(group.lines) - len(lines) > 1 or detail.troubled
-    is_chatter = detail.terse and group.is_activity and len(lines) >= _BUSY
-    names = [] if is_chatter else table.names(briefly=briefly)
-    is_tallied = all(name in template for name in names[:_ALWAYS_NAMED])
-    is_noise = detail.troubled or group.is_timeline
-    if not is_tallied and _are_worth_naming(names, group, size, is_noise=is_noise):
-        markers.append(namely(names))
-    if sum(map(len, markers)) * 4 < size * 3:
-        sheet.hide(lines, markers)
+    is_throughout = (lines[-1] - lines[0]) * 4 > len(sheet.lines) * 3
+    is_undated = group.kind is Kind.LISTING or (terse and is_throughout)
+    stamps = [] if is_undated else [sheet.stamps[lines[0]], sheet.stamps[lines[-1]]]
+    note = summary(len(lines), table.template(listed, terse=terse), stamps)
+    size = len(" ".join(sheet.lines[lines[0]].split())) * len(lines)  # padding costs few tokens
+    if len(note) * 4 < size * 3:
+        sheet.hide(lines, [note])
 
 
-def _are_worth_naming(names: list[str], group: _Group, size: int, *, is_noise: bool) -> bool:
-    if len(names) <= _ALWAYS_NAMED:
-        return True
-    share = sum(map(len, names)) / size
-    if group.is_activity:
-        return not is_noise and len(names) <= _MOST_NAMED and share < 1 / 3
-    # A long list of sizes is read for its largest, which stay.
-    is_sizes = share > 1 / 2 and len(names) > _LONG_LISTING and group.table.has_measure()
-    return len(names) <= _MOST_NAMED and not is_sizes
+def _listed(sheet: Sheet, group: Group, table: Table, is_minority: bool) -> list[int]:
+    """The columns whose every value the marker gives."""
+    if group.kind is Kind.LISTING:
+        return table.varying() if is_minority or len(table.columns[0]) <= MOST_LISTED else []
+    if group.key is None:
+        return []
+    keys = table.columns[group.key]
+    is_event = group.kind is Kind.EVENTS
+    if is_minority:
+        most = _MOST_LISTED_EVENTS if is_event else MOST_LISTED
+    elif roles.is_opaque(keys) or (is_event and not group.is_named):
+        return []
+    elif not group.is_named and len(members(keys)) <= _SHORT_LIST:
+        most = MOST_LISTED
+    elif not (is_event or sheet.settled) and group.is_named and _has_short_keys(group):
+        most = MOST_LISTED  # with no error to read, what was worked on is the news
+    else:
+        most = _ALWAYS_LISTED
+    listed = table.with_key(group.key)
+    count = len(set(zip(*(table.columns[at] for at in listed), strict=True)))
+    return listed if count <= most else []
+
+
+def _has_short_keys(group: Group) -> bool:
+    """Listing them would cost under a third of the lines."""
+    sizes = [sum(map(len, column[:_ALWAYS_LISTED])) for column in group.table.columns]
+    return group.key is not None and sizes[group.key] * 3 < sum(sizes)

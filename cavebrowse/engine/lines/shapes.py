@@ -5,22 +5,28 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
+from operator import ne
 
 from cavebrowse.engine.folding.forms import MASK, blunted, form_of
+from cavebrowse.engine.folding.times import MONTH, is_calendar
 
 NAME = "\1"  # stands for a path, an address or a qualified name
 Shape = tuple[str, ...]
 
-_MONTH = "Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec"
 _CLOCK = r"\d\d?:\d\d:\d\d(?:[.,]\d+)?(?:Z| ?[+-]\d\d:?\d\d| [AP]M| UTC)?"
 _STAMP = re.compile(
-    rf"\[?(?:(?:\d{{2,4}}[-/.]\d\d[-/.]\d{{2,4}}[T ]|(?:\w{{3}} )?(?:{_MONTH}) +\d+ )?{_CLOCK}\]?"
+    rf"\[?(?:(?:\d{{2,4}}[-/.]\d\d[-/.]\d{{2,4}}[T ]|(?:\w{{3}} )?(?:{MONTH}) +\d+ )?{_CLOCK}\]?"
     r"|(?<=\[) *\d+\.\d{3,}\])\s*"
 )
-_CELL = re.compile(r"(?:[^\s,;|]++|,(?=\d{3}\b))++[,;|]*+|[,;|]++")
+# A comma parts cells unless it groups thousands, or is the only one in a word and a decimal comma.
+_CELL = re.compile(
+    r"(?<!,)[^\s,;|]++(?<=\d),\d++[^\s,;|]*+(?!,\S)[,;|]*+"
+    r"|(?:[^\s,;|]++|(?<=\d),(?=\d{3}\b))++[,;|]*+|[,;|]++",
+    re.ASCII,  # a space that does not break may group thousands too
+)
+
 # A client's name, as in "curl/8.5 (x64)", is one cell however many words it has.
-_CELL_OR_PRODUCT = re.compile(rf'"[A-Za-z-]{{2,40}}+/\d[^"]{{0,400}}+"|{_CELL.pattern}')
-_CALENDAR = re.compile(rf"(?:{_MONTH}|Mon|Tue|Wed|Thu|Fri|Sat|Sun),?")
+_CELL_OR_PRODUCT = re.compile(rf'"[A-Za-z-]{{2,40}}+/\d[^"]{{0,400}}+"|{_CELL.pattern}', re.ASCII)
 _BAR = re.compile(r"[-+=#.>*▀-▟━─╸╺]+[\]|]?|\[[-=#.>]*\]?")
 _NAMED = re.compile(
     r"([\[(\"'<]*+(?:[\w.-]{1,40}+=)?).*?(?:[\w\0]/|/[\w\0]|::|\w[.@]\w).*?([\])\"'>:,;]*)"
@@ -30,6 +36,7 @@ _PHRASE = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")  # unspaced, s
 _FEWEST_SHAPES = 10
 _FEWEST_ALTERNATIVES = 3  # for long shapes that differ in one cell
 _LONG_SHAPE = 10
+_FEWEST_AKIN = 4
 _MOST_CELLS = 60
 _LONGEST_CELL = 400
 
@@ -46,13 +53,18 @@ def split_stamps(lines: list[str]) -> tuple[list[str], list[str]]:
 
 def cells_of_each(texts: list[str]) -> Iterator[list[str]]:
     joined = "\n".join(texts)
-    return map(cells_of if any(sign in joined for sign in '",;|') else str.split, texts)
+    is_plain = joined.isascii() and not any(sign in joined for sign in '",;|')
+    return map(str.split if is_plain else cells_of, texts)
 
 
 def cells_of(text: str) -> list[str]:
     if '" "' in text:
         return _CELL_OR_PRODUCT.findall(text)
-    return _CELL.findall(text) if "," in text or ";" in text or "|" in text else text.split()
+    return (
+        _CELL.findall(text)
+        if "," in text or ";" in text or "|" in text or not text.isascii()
+        else text.split()
+    )
 
 
 def shapes_of(texts: list[str]) -> list[Shape]:
@@ -89,6 +101,11 @@ def families(shapes: list[Shape]) -> Iterator[list[Shape]]:
             pending += parts.values()
 
 
+def are_akin(a: Shape, b: Shape) -> bool:
+    """Alike but for a cell or two, as lines in different states are."""
+    return a == b or (len(a) == len(b) >= _FEWEST_AKIN and sum(map(ne, a, b)) * 3 <= len(a))
+
+
 def is_wordy(cells: set[str]) -> bool:
     return len(list(filter(_PLAIN.fullmatch, cells))) * 2 > len(cells)
 
@@ -113,7 +130,7 @@ def _cell_shape(cell: str) -> str:
 
 @lru_cache(maxsize=2**14)
 def _masked_cell(cell: str) -> str:
-    if _CALENDAR.fullmatch(cell):
+    if is_calendar(cell):
         return MASK
     if _BAR.fullmatch(cell):
         return "-"

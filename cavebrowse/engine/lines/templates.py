@@ -1,99 +1,106 @@
-"""One marker for many lines of a shape, and the choice of those that it must not stand for."""
+"""Like lines as a table, and the one line that stands for its rows."""
 
 import re
-from itertools import compress
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from cavebrowse.engine.folding.alarms import LOCATION
-from cavebrowse.engine.folding.forms import forms_of, numbers_in
-from cavebrowse.engine.folding.summary import ANY, describe, time_span
+from cavebrowse.engine.folding import roles
+from cavebrowse.engine.folding.summary import ANY, describe, members, time_span
 from cavebrowse.engine.folding.unusual import unusual, unusual_for_their_kind
 from cavebrowse.engine.lines.shapes import cells_of, cells_of_each, is_wordy
 from cavebrowse.engine.output import Marker, counted, marker
 
 _MOST_FORMS = 12
 _MOST_WORDS = 40
-MOST_WHEN_TERSE = 6
-_RANGE = re.compile(r"\{[-\d.,:Z]{1,40}\.\.[-\d.,:Z]{1,40}\}")
-_GENERATED = re.compile(r"-(?=[a-f]{0,9}\d)[0-9a-f]{8,10}-[a-z0-9]{5}\b")
-_VERSION = re.compile(r"\W?v?\d+\.\d+\.\d")
+_BOUNDS = re.compile(r"\{min [^{}]*\}")
+_VERSION = re.compile(r"\W?v?\d+\.\d+\.\d++(?!\.\d)")
 
 
 class Table(NamedTuple):
     """Lines with the same number of cells, as columns."""
 
-    first: str
+    gaps: list[str]  # what stands before each cell: a space or nothing
     columns: list[list[str]]
 
     @classmethod
     def of(cls, texts: list[str]) -> "Table":
-        return cls(texts[0], list(map(list, zip(*cells_of_each(texts), strict=False))))
+        columns = list(map(list, zip(*cells_of_each(texts), strict=False)))
+        gaps: list[str] = []
+        position = 0
+        for cell in cells_of(texts[0])[: len(columns)]:
+            start = texts[0].index(cell, position)
+            gaps.append(" " if start > position or not gaps else "")
+            position = start + len(cell)
+        return cls(gaps, columns)
+
+    def after(self, column: list[str]) -> "Table":
+        return Table([" ", *self.gaps], [column, *self.columns])
+
+    def only(self, rows: Sequence[int]) -> "Table":
+        return Table(self.gaps, [list(map(column.__getitem__, rows)) for column in self.columns])
 
     def unusual_rows(self) -> set[int]:
         rows = {row for row, _ in unusual_for_their_kind(self.columns)}
         return rows.union(*map(unusual, self.columns))
 
-    def without(self, rows: set[int]) -> "Table":
-        if not (rows and self.columns):
-            return self
-        stays = [at not in rows for at in range(len(self.columns[0]))]
-        return Table(self.first, [list(compress(column, stays)) for column in self.columns])
-
-    def name_columns(self) -> list[int]:
-        """Columns with too many different words for a tally."""
-        return [at for at, column in enumerate(self.columns) if _has_many_forms(column)]
+    def varying(self) -> list[int]:
+        return [at for at, each in enumerate(self.columns) if each.count(each[0]) < len(each)]
 
     def is_sentence(self, at: int) -> bool:
         """Whether the blank at `at` is a word among words."""
         around = self.columns[max(at - 1, 0) : at + 2]
         return len(self.columns) > 2 and all(is_wordy(set(column)) for column in around)
 
-    def names(self, *, briefly: bool = False) -> list[str]:
-        """Each distinct name, with its versions. `briefly` cuts a name at its generated part."""
-        named = self.name_columns()
-        versions = [at for at, column in enumerate(self.columns) if _VERSION.match(column[0])]
-        chosen = [self.columns[at] for at in sorted({*named, *versions[:3]})] if named else []
-        names = dict.fromkeys(map(" ".join, zip(*chosen, strict=True)))
-        cut = (_GENERATED.sub("-*", name) if briefly else name for name in names)
-        return list(dict.fromkeys(name.rstrip(",") for name in cut))
+    def by_state(self, *, has_key: bool, are_events: bool) -> list[list[int]]:
+        """The rows of each state, the largest last. What events have evenly is mostly a label."""
+        states = [
+            column
+            for column in filter(roles.may_be_state, self.columns)
+            if not are_events
+            or roles.is_skewed(column)
+            or (has_key and (len(set(column)) == 2 or not roles.has_one_form(column)))
+        ]
+        states.sort(key=roles.dominance, reverse=True)
+        chosen = [states[at] for at in roles.fitting(states)]
+        return roles.by_state(chosen, range(len(self.columns[0])))
 
-    def has_measure(self) -> bool:
-        return any(
-            numbers_in([cell.rstrip("BKMGTk") for cell in column]) for column in self.columns
-        )
+    def with_key(self, key: int) -> list[int]:
+        """The key's column, and those of the states and versions that must stay beside it."""
+        return [
+            at
+            for at in self.varying()
+            if at == key
+            or roles.may_be_state(self.columns[at])
+            or _VERSION.match(self.columns[at][0])
+        ]
 
-    def template(self, *, terse: bool = False) -> str:
-        """`terse` leaves out ranges and long tallies."""
-        pieces, position = [], 0
-        for cell, column in zip(cells_of(self.first), self.columns, strict=False):
-            start = self.first.index(cell, position)
-            pieces += [" " if start > position else "", _blank(column, terse)]
-            position = start + len(cell)
+    def template(self, listed: Sequence[int] = (), *, terse: bool = False) -> str:
+        """Each row's cells from the first to the last of `listed`, and a summary of the others."""
+        first, end = (min(listed), max(listed) + 1) if listed else (0, 0)
+        pieces = [
+            "" if first <= at < end else gap + _blank(column, terse)
+            for at, (gap, column) in enumerate(zip(self.gaps, self.columns, strict=True))
+        ]
+        if listed:
+            row = "{}" + "".join(gap + "{}" for gap in self.gaps[first + 1 : end])
+            pieces[first] = self.gaps[first] + members(
+                list(map(row.format, *self.columns[first:end]))
+            )
         return "".join(pieces).strip()
 
+    def can_list(self, listed: Sequence[int]) -> bool:
+        """Not if a cell holds the sign that parts the members."""
+        span = self.columns[min(listed) : max(listed) + 1] if listed else []
+        return not any("|" in "".join(column) for column in span)
 
-def summary(count: int, template: str, stamps: list[str], noun: str = "line") -> Marker:
+
+def summary(count: int, template: str, stamps: Sequence[str] = (), noun: str = "line") -> Marker:
     when = f" {time_span(stamps[0], stamps[-1])}" if stamps and stamps[0] else ""
     return marker(f"{counted(count, noun)}:{when} {template}")
 
 
-def namely(names: list[str]) -> Marker:
-    return marker("namely " + ", ".join(names))
-
-
 def _blank(column: list[str], terse: bool) -> str:
-    if (distinct := len(set(column))) == 1:
+    if column.count(column[0]) == len(column):
         return column[0]
-    if terse:
-        return _RANGE.sub(
-            ANY, describe(column, MOST_WHEN_TERSE if distinct <= MOST_WHEN_TERSE else 1)
-        )
-    return describe(column, _MOST_WORDS if is_wordy(set(column[:200])) else _MOST_FORMS)
-
-
-def _has_many_forms(column: list[str]) -> bool:
-    distinct = set(column)
-    if len(distinct) > 1 and LOCATION.search(column[0]):
-        return True  # a range of line numbers is no location
-    most = min(_MOST_FORMS, len(column) * 2 // 3)
-    return len(distinct) > most and len(set(forms_of(list(distinct)))) > most
+    described = describe(column, _MOST_WORDS if is_wordy(set(column[:200])) else _MOST_FORMS)
+    return _BOUNDS.sub(ANY, described) if terse else described

@@ -1,6 +1,5 @@
 """Chooses the records of a list that stay whole, and sums up the others."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -11,12 +10,11 @@ from cavebrowse.engine.lines.fold import fold_lines
 from cavebrowse.engine.output import Marker
 from cavebrowse.engine.records.columns import ITEM, Column, Path, columns_of, split
 from cavebrowse.engine.records.errors import errors
-from cavebrowse.engine.records.markers import has_varied_messages, messages, summarize
+from cavebrowse.engine.records.markers import IDENTIFIER, has_varied_messages, messages, summarize
 
 FEWEST_RECORDS = 16
 _FEWEST_KEYS = 40
 _MOST_DUPLICATES = 3
-_IDENTIFIER = re.compile(r"(?i:(?:^|[_ -])(?:u?u?id|key|ref|sku|number|email))$|[a-z]Id$")
 _MOST_REPEATS = 10  # of one error, before the rest are summed up
 
 
@@ -47,8 +45,12 @@ def fold_records(rows: Sequence[Any], noun: str, pinned: Iterable[int] = ()) -> 
     groups = [group - kept for group in (set(range(len(rows))).difference(*repeats), *repeats)]
     if sum(map(len, groups)) * 4 < len(rows):
         return None
-    parts = zip(split(columns, groups), map(len, groups), strict=True)
-    markers = [line for own, count in parts if count for line in summarize(own, count, noun)]
+    markers = [
+        line
+        for at, (own, group) in enumerate(zip(split(columns, groups), groups, strict=True))
+        if group
+        for line in summarize(own, sorted(group), noun, in_trouble=at > 0)
+    ]
     return Folded(sorted(kept), markers, oddities)
 
 
@@ -100,7 +102,7 @@ def _rare_types(column: Column) -> set[int]:
 
 def _duplicates(column: Column) -> set[int]:
     """An identifier that stands twice, where all the others stand once."""
-    is_key = _IDENTIFIER.search(column.key) and len(column.values) == column.holders > _FEWEST_KEYS
+    is_key = IDENTIFIER.search(column.key) and len(column.values) == column.holders > _FEWEST_KEYS
     if not (is_key and 0 < len(column.values) - len(column.distinct) <= _MOST_DUPLICATES):
         return set()
     return {at for places in positions_by(column.values).values() if places[1:] for at in places}
@@ -110,6 +112,6 @@ def _unusual_messages(column: Column) -> set[int]:
     if not has_varied_messages(column):
         return set()
     lines = messages(column)
-    unfolded = set(fold_lines(lines))
+    unfolded = set(fold_lines(lines, are_events=True))
     first = {line: at for at, line in reversed(list(enumerate(lines))) if line in unfolded}
     return set(first.values()) if len(first) * 4 <= len(lines) else set()

@@ -17,11 +17,11 @@ BODY = SHORT[SHORT.index("# Working") :]
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("Please make sure to run the tests prior to a merge.", "run tests before merge."),
-        ("- In order to build, use the `make` tool.\n", "- To build, use `make` tool.\n"),
-        ("> The build is able to fail.", "> build can fail."),
+        ("Please make sure to run the tests prior to a merge.", "run the tests prior to a merge."),
+        ("- In order to build, use the `make` tool.\n", "- To build, use the `make` tool.\n"),
+        ("> The build is able to fail.", "> The build can fail."),
         ("| a   | b |\n|-----|:------|\n| `c  d`   |", "| a | b |\n|---|:---|\n| `c  d` |"),
-        ("- **Cache**: we do not keep it.", "- Cache: we don't keep it."),
+        ("- **Cache**: we do not keep it.", "- Cache: we do not keep it."),
         (
             "> - Builds run on each push, and results are kept for two weeks by\r\n>   default.\r\n",
             "> - Builds run on each push, and results are kept for two weeks by default.\r\n",
@@ -30,6 +30,12 @@ BODY = SHORT[SHORT.index("# Working") :]
             (same, same)
             for same in (
                 "Never simply delete it.",
+                "Copy column a into column b, then press the a key.",
+                "Keep the imports in order to match the linter.",
+                "Delete the branches, and answer kindly when a user says please.",
+                "Set the prior to 0.5, and put the id in the event that fires.",
+                "Note that value in the log, and ensure that file is gone.",
+                "Please users first. You should always ask what is actually used.",
                 "**Important**: do NOT push.",
                 "npm run build --workspace packages/shop-front --if-present\nnpm test",
                 "Builds run on each push, and results are kept for two weeks in\n@docs/ci.md",
@@ -144,7 +150,7 @@ def test_encoding_line_ends_mode_and_links_are_kept(kit, mark, encoding, end):
     (kit.cwd / "CLAUDE.md").symlink_to(file)
     before = kit.tree()
     assert (
-        "+To build project" in kit("compress-file", "CLAUDE.md", "--dry-run")
+        "+To build the project" in kit("compress-file", "CLAUDE.md", "--dry-run")
         and kit.tree() == before
     )
     backup = Path(kit("compress-file", "CLAUDE.md").split()[-1])
@@ -158,10 +164,13 @@ def test_encoding_line_ends_mode_and_links_are_kept(kit, mark, encoding, end):
 
 
 def test_no_version_of_the_users_is_lost(kit):
-    file, twin = kit.write("work/CLAUDE.md", MEMORY), kit.write("b/work/CLAUDE.md", "Use the twin.")
+    file, twin = (
+        kit.write("work/CLAUDE.md", MEMORY),
+        kit.write("b/work/CLAUDE.md", "Please use the twin."),
+    )
     first = Path(kit("compress-file", file).split()[-1])
     kit("compress-file", twin)
-    file.write_text(edited := SHORT + "\nUse the linter.\n")
+    file.write_text(edited := SHORT + "\nPlease use the linter.\n")
     kit("compress-file", file)
     assert first.read_text() == MEMORY
     kit("compress-file", file, "--revert")

@@ -28,8 +28,8 @@ KEYWORDS = {
 def schemas(draw, depth=2):
     """A schema with annotations at every level, and the same schema without them."""
     bare = draw(st.fixed_dictionaries({}, optional=KEYWORDS))
-    full = bare | {"title": "T", "examples": [1], "description": f"Lead. {CHATTER}"}
-    bare = bare | {"description": "Lead."}
+    full = bare | {"title": "Lead", "$comment": "c", "description": f"Lead. {CHATTER}"}
+    bare = bare | {"description": f"Lead. {CHATTER}"}
     keywords = st.sampled_from(["properties", "$defs", "anyOf", "items"])
     for keyword in draw(st.lists(keywords, max_size=depth, unique=True)):
         name, pair = draw(NAMES), draw(schemas(depth - 1))
@@ -88,6 +88,8 @@ def test_hints_stay_unless_they_are_the_default():
         "The amount is in cents.",
         "Call list_users to find the id, e.g. Ada's.",
         "This deletes the branch.",
+        "Files missing locally are erased from the remote.",
+        "Everyone on the list gets the mail.",
         "For example, it must never be blank.",
         "Der Pfad darf nicht leer sein.",
         "路径必须是绝对路径。",
@@ -95,11 +97,30 @@ def test_hints_stay_unless_they_are_the_default():
     ],
 )
 def test_constraints_survive(constraint):
-    assert shorten(f"Does it. {CHATTER}\n\n{constraint}\n\n{CHATTER}") == f"Does it.\n{constraint}"
+    assert shorten(f"Does it. \n\n{constraint}\n") == f"Does it.\n{constraint}"
 
 
-def test_examples_go():
-    assert shorten('Finds it. For example, "cats".\n```\nfind("a. B")\n```') == "Finds it."
+def test_one_example_stays():
+    examples = [f"<example>find({n})</example>" for n in range(3)]
+    assert (
+        shorten("\n".join(["Finds it.", *examples, "Slow."])) == f"Finds it.\n{examples[0]}\nSlow."
+    )
+
+
+@pytest.mark.parametrize(
+    ("parameter", "stays"),
+    [
+        ({"title": "Amount in cents"}, True),
+        ({"title": "Amount (¢)", "description": "The amount."}, True),
+        ({"examples": ["12.50 EUR"]}, True),
+        ({"$comment": "Net of tax"}, True),
+        ({"title": "Total Amount"}, False),
+        ({"title": "Cents", "description": "In cents."}, False),
+    ],
+)
+def test_an_annotation_stays_if_it_explains_a_parameter(parameter, stays):
+    catalog = [{"name": "t", "inputSchema": {"properties": {"totalAmount": parameter}}}]
+    assert (json.loads(shrink_catalog(json.dumps(catalog))) == catalog) is stays
 
 
 @pytest.mark.parametrize(
@@ -118,7 +139,7 @@ def test_other_json_is_no_catalog(text):
 
 
 def test_the_commands(cli):
-    tool = {"description": f"Lead. {CHATTER}", "inputSchema": {"type": "object", "title": "T"}}
+    tool = {"description": "Lead.", "inputSchema": {"type": "object", "title": CHATTER}}
     original = json.dumps({"tools": [{"name": f"t{n}", **tool} for n in range(60)]}).encode()
     result = cli.run("catalog", stdin=original)
     assert len(json.loads(result.out)["tools"]) == 60

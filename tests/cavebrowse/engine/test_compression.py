@@ -122,8 +122,9 @@ def test_a_json_string_cannot_imitate_a_marker():
 def test_no_escape_reaches_the_terminal(attack):
     table = TABLE.replace("ord_7009,paid", f"ord_7009,{attack}")
     rows = json.dumps(orders({9: {"status": attack}}))
-    for payload in (log({9: attack}), rows, table):
+    for payload in (log({9: attack}), rows):
         assert not CONTROLS.search(shortened(payload))
+    assert not CONTROLS.search(cavebrowse.compress(table, content_type="tabular").compressed)
 
 
 @pytest.mark.parametrize(

@@ -107,3 +107,26 @@ def test_search_results_without_line_numbers_keep_every_file():
     text = "".join(f"src/{word}.py:from shop.money import convert, rounded\n" for word in WORDS)
     output = shortened(text, "search-result")
     assert output.count("convert") == 1 and all(f"src/{word}.py" in output for word in WORDS)
+
+
+def test_a_hunk_that_loses_context_keeps_true_line_numbers():
+    output = shortened(diff("a.py", ["x"], ["y", "z"], context=40), "diff")
+    assert "@@ -40,3 +40,4 @@\n context 39\n-x\n+y\n+z\n context 0\n" in output
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        "diff --cc {0}\n--- a/{0}\n+++ b/{0}\n@@@ -1 -1 +1,3 @@@\n +a = {1}\n++=======\n+ a = {2}\n",
+        "diff -r a/{0} b/{0}\n3c3\n< took {1}ms\n---\n> took {2}ms\n",
+        "*** a/{0}\n--- b/{0}\n***************\n*** 1 ****\n! a = {1}\n--- 1 ----\n! a = {2}\n",
+        "diff --git a/{0} b/{0}\n--- a/{0}\n+++ b/{0}\n@@ -1,3 +1,3 @@\n if x:\n   a = [-{1}-]{{+{2}+}}\n end\n",
+        " src/{0}.py | {1} ++++--\n",
+    ],
+    ids=["combined", "plain", "context", "word", "stat"],
+)
+@pytest.mark.parametrize("before", ["", log()], ids=["alone", "in-a-log"])
+def test_other_diffs_keep_both_sides_under_their_file(file, before):
+    files = [file.format(word, 100 + n, 200 + n) for n, word in enumerate(WORDS)]
+    output = cavebrowse.compress(before + "".join(files)).compressed
+    assert all(each in output for each in files)

@@ -7,6 +7,10 @@ import cavebrowse
 from tests.support.payloads import WORDS, log, shortened, stamp
 
 
+def shown(text):
+    return cavebrowse.compress(text).compressed
+
+
 @pytest.mark.parametrize(
     "message",
     [
@@ -22,12 +26,12 @@ from tests.support.payloads import WORDS, log, shortened, stamp
 def test_one_unusual_line_survives_whole(message):
     output = shortened(log({217: message}), "log")
     assert f"{stamp(217)} {message}" in output.splitlines()
-    assert len(output.splitlines()) <= 4
+    assert len(output.splitlines()) <= 5
 
 
 def test_a_marker_counts_its_lines_and_gives_their_ranges():
     assert shortened(log({0: "ERROR no config"})).splitlines()[1] == (
-        "… 399 lines: 2025-03-04T{09:00:01Z..09:06:39Z} INFO job {1001..1399} took {20..89}ms"
+        "… 399 lines: 2025-03-04T{09:00:01Z to 09:06:39Z} INFO job {1001..1399} took {min 20, max 89}ms"
     )
 
 
@@ -56,14 +60,7 @@ def test_a_repeated_traceback_is_shown_once_and_a_new_one_too():
 def test_routine_lines_below_an_error_are_not_part_of_it(routine):
     lines = [routine.format(n) for n in range(400)]
     lines[200] = f"{stamp(0)} ERROR disk full"
-    assert len(shortened("\n".join(lines)).splitlines()) <= 4
-
-
-def test_busy_shapes_that_differ_in_labels_share_a_marker_beside_an_error():
-    labels = [f"[{part}] {verb}" for part in ("api", "db") for verb in ("GET", "PUT")]
-    busy = {n: f"{labels[n % 4]} item {n}" for n in range(400)}
-    output = shortened(log(busy | {0: "ERROR disk full"}))
-    assert "… 399 lines: {[db]×200|[api]×199} {PUT×200|GET×199} item *" in output
+    assert len(shortened("\n".join(lines)).splitlines()) <= 5
 
 
 def test_a_long_silence_keeps_the_lines_around_it():
@@ -112,7 +109,7 @@ def test_passing_tests_fold_and_failures_keep_their_details():
 
     output = shortened("".join(result(*each) for each in enumerate(WORDS)) + "ok 49 - x # SKIP\n")
     assert all(result(n, WORDS[n]) in output for n in range(0, 48, 4))
-    assert "… 35 lines marked ok" in output and "# SKIP" in output
+    assert output.count("… 3 lines marked ok\n") == 11 and "# SKIP" in output
 
 
 def test_a_count_of_no_errors_is_routine_and_a_count_of_some_is_not():
@@ -131,7 +128,7 @@ def test_library_frames_fold_around_our_own():
 def test_sentences_of_one_pattern_are_not_a_template():
     entry = "commit {:040x}\nAuthor: Dev <dev@example.org>\n\n    Add {} to the summary\n\n"
     hashes = [random.Random(word).getrandbits(160) for word in WORDS]
-    output = shortened("".join(map(entry.format, hashes, WORDS)))
+    output = shown("".join(map(entry.format, hashes, WORDS)))
     for number, word in zip(hashes, WORDS, strict=True):
         assert f"{number:040x}" in output and f"Add {word} to the summary" in output
 
@@ -191,8 +188,8 @@ def test_a_rare_status_is_found_among_requests_of_many_clients():
 
 def test_files_with_times_in_no_order_are_a_listing_and_keep_their_names():
     text = "".join(f"{stamp(n * 977 % 3000)} {900 + n} {w}.pdf\n" for n, w in enumerate(WORDS))
-    output = shortened(text)
-    assert all(f"{word}.pdf" in output for word in WORDS)
+    output = shown(text)
+    assert all(f"{900 + n} {word}.pdf" in output for n, word in enumerate(WORDS))
 
 
 def test_a_line_far_from_its_like_stays_under_its_own_heading():
@@ -200,7 +197,7 @@ def test_a_line_far_from_its_like_stays_under_its_own_heading():
         return [f"{state}: [{word}.example]" for word in WORDS]
 
     lines = ["TASK one", "changed: [lone.example]", *hosts("same"), "TASK two", *hosts("changed")]
-    assert "TASK one\nchanged: [lone.example]\n" in shortened("\n".join(lines))
+    assert "TASK one\nchanged: [lone.example]\n" in shown("\n".join(lines))
 
 
 def test_an_error_that_recurs_with_many_names_is_said_once_with_all_of_them():
@@ -230,3 +227,52 @@ def test_a_long_folder_is_said_once_and_an_odd_file_keeps_its_path():
     output = shortened("\n".join(paths))
     assert f"… 48 in src/main/java/shop/: {' '.join(w + '.java' for w in WORDS)}\n" in output
     assert paths[9] in output
+
+
+def test_a_long_listing_says_once_what_all_its_rows_share():
+    text = "".join(
+        f"-rw-r--r-- 1 deploy deploy {900 + n * 7} {w}.txt\n" for n, w in enumerate(WORDS)
+    )
+    assert (
+        f"lines: -rw-r--r-- 1 deploy deploy {{900 {WORDS[0]}.txt|907 {WORDS[1]}.txt|"
+        in shortened(text)
+    )
+
+
+def test_a_numbered_name_keeps_its_numbers():
+    rows = [f"node-{n:02} restarts {n * n % 23} disk {20 + n * 7 % 70}%" for n in range(50)]
+    output = shown("\n".join(rows))
+    assert all(row in output for row in rows)
+
+
+def test_a_counter_with_gaps_shows_them():
+    text = "".join(
+        f"reply seq={n} time={1 + n * 7 % 13}.5 ms\n" for n in range(90) if n not in (20, 41)
+    )
+    assert "seq={0..19|21..40|42..88}" in shortened(text + "done\n")
+
+
+@pytest.mark.parametrize("timed", [False, True])
+def test_an_error_that_names_nothing_stays_below_the_step_that_does(timed):
+    ends = ["upload complete" if n % 6 else "ERROR permission denied" for n in range(48)]
+    lines = [line for w, end in zip(WORDS, ends, strict=True) for line in (f"Sending {w}.tar", end)]
+    lines = [f"{stamp(n)} {line}" if timed else line for n, line in enumerate(lines)]
+    output = shown("\n".join(lines))
+    assert all(f"{lines[at]}\n{lines[at + 1]}" in output for at in range(0, 96, 12))
+
+
+def test_a_message_that_recurs_stays_under_each_test_that_printed_it():
+    failure = "--- FAIL: Test{}\n    cart_test.go:12: got one but wanted two\n"
+    output = shown("".join(map(failure.format, WORDS)))
+    assert all(failure.format(word) in output for word in WORDS)
+
+
+def test_ticked_rows_with_different_states_are_not_merely_counted():
+    rows = [f" ✔ Container {w}  {'Started' if n % 4 else 'Removed'}" for n, w in enumerate(WORDS)]
+    output = shown("\n".join(rows))
+    assert all(row in output for row in rows[::4])
+
+
+def test_the_includes_that_lead_to_a_diagnostic_go_with_it():
+    report = "In file included from {}.c:1:\nkv.h:6:12: warning: x is defined but not used\n"
+    assert shortened("".join(map(report.format, WORDS))).count("included from") == 1

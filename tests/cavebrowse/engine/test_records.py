@@ -26,7 +26,9 @@ def test_the_odd_record_stays_whole_in_valid_json(oddity):
     document = json.loads(shortened(json.dumps({"next": "cur_9", "data": rows}), "json"))
     assert document["next"] == "cur_9"
     assert document["data"][:2] == [rows[0], rows[117]]
-    assert document["data"][2].startswith("… 198 more items: id=ord_{7001..7199}; status=paid;")
+    assert document["data"][2].startswith(
+        "… 198 more items: id=ord_{7001..7116|7118..7199}; status=paid;"
+    )
 
 
 def test_an_identifier_that_stands_twice_keeps_both_records():
@@ -212,6 +214,32 @@ def test_padded_columns_with_several_words_to_a_cell_are_a_table():
     rows = [(f"job-{n}", WORDS[n % 3], ("done", "in progress")[n % 2]) for n in range(200)]
     rows[117] = ("job-117", "<none>", "done")
     text = "".join(f"{a:12}{b:16}{c}\n" for a, b, c in [("NAME", "OWNER", "STATE"), *rows])
-    header, *kept, marker, _ = shortened(text).splitlines()
-    assert header.startswith("NAME") and ["job-117", "<none>", "done"] in map(str.split, kept)
-    assert f"{200 - len(kept)} more rows" in marker and "in progress×" in marker and len(kept) < 4
+    header, *rest = shortened(text).splitlines()
+    kept = [line.split() for line in rest if not line.startswith("…")]
+    assert header.startswith("NAME") and ["job-117", "<none>", "done"] in kept and len(kept) < 6
+    assert f"{200 - len(kept)} more rows" in rest[len(kept)] and "in progress×" in rest[len(kept)]
+
+
+def test_records_that_are_not_finite_are_told_from_the_others():
+    rows = [{"run": n, "loss": n / 7 if n % 3 else float("nan"), "set": "train"} for n in range(90)]
+    rows[50]["loss"] = float("-inf")
+    output = shortened(json.dumps(rows), "json")
+    assert '"loss":-Infinity' in output and "where loss=NaN: {3|6|9|" in output
+
+
+def test_a_name_keeps_its_states_however_many_there_are():
+    flags = ("admin", "mfa", "paid", "staff", "locked")
+    rows = [
+        {"login": w} | {f: bool(n >> at & 1) for at, f in enumerate(flags)}
+        for n, w in enumerate(WORDS[:40])
+    ]
+    markers = json.loads(shortened(json.dumps(rows, indent=1)))
+    assert "… unless a name says otherwise, staff=false, locked=false" in markers
+    (line,) = (each for each in markers if f"{WORDS[21]} (locked=true)" in each)
+    assert line.startswith("… their login where admin=true, mfa=false, paid=true: ")
+
+
+def test_a_list_of_versions_keeps_them_all():
+    tags = [f"release-{n % 7}.{n * 5 % 31}.{n}" for n in range(150)]
+    output = cavebrowse.compress(json.dumps(tags, indent=1)).compressed
+    assert all(tag in output for tag in tags)
