@@ -23,6 +23,7 @@ _BLOCK_ROLES = frozenset(
 _UID = re.compile(r"\[?(\d{1,18})\]?", re.ASCII)
 _PASTED = re.compile(r'\[(\d{1,18})\] *([a-z-]+ ".*)', re.ASCII | re.DOTALL)
 _STRING = r'"(?:\\.|[^"\\])*"'
+_PLACE = re.compile(rf" in ({_STRING})$", re.DOTALL)
 _LOCATOR = re.compile(
     rf"(?P<role>[A-Za-z-]+\b)? *(?P<name>{_STRING})?"
     rf"(?: *\bin +(?=\S)(?P<block>[a-z]+)? *(?P<within>{_STRING})?)?",
@@ -69,6 +70,11 @@ def read_steps(steps: list[list[str]]) -> list[Step]:
 
 
 def read_step(words: list[str]) -> Step:
+    first, second = (*words, "", "")[:2]
+    if first in ACTIONS and second.lower() not in ACTIONS and first != "type":
+        # As other tools order them, and as in `open URL`, which can only be meant for the page.
+        on_the_page = ACTIONS[first][0] == "page" or first in ("press", "scroll")
+        words = ["page", *words] if on_the_page else [*words[1:2], first, *words[2:]]
     if len(words) < 2:
         raise UsageError("a step needs a target and an action; write `7 click` or `page back`")
     given, name, *values = words
@@ -102,13 +108,15 @@ def read_target(text: str) -> int | Locator:
 def _read_locator(text: str) -> Locator:
     if form := _LOCATOR.fullmatch(text):
         role, name = form["role"] or "", _unquote(form["name"]) if form["name"] else None
-        if name is not None or role.lower() in CONTROL_ROLES or role in _BLOCK_ROLES:
+        if name is not None or role in CONTROL_ROLES | _BLOCK_ROLES:
             within = _unquote(form["within"]) if form["within"] else form["block"] or ""
             return Locator(role.lower(), name, within)
+    place = _PLACE.search(text)
+    text, within = (text[: place.start()], _unquote(place[1])) if place else (text, "")
     role, _, rest = text.partition(" ")
     if role in CONTROL_ROLES and rest:
-        return Locator(role, clean(rest).strip("'"))
-    return Locator("", clean(text))
+        return Locator(role, clean(rest).strip("'"), within)
+    return Locator("", clean(text), within)
 
 
 def _unquote(text: str) -> str:

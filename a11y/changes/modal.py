@@ -1,4 +1,4 @@
-"""A modal dialog takes the rest of the page out of the tree, so its return is no news."""
+"""When a modal dialog closes, the page behind it is not reported as new."""
 
 from a11y.changes.diff import Change, changes
 from a11y.identity.uids import Uids

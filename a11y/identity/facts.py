@@ -6,7 +6,7 @@ Nothing here knows a language. A figure is told from a name's number by how it i
 import re
 from functools import lru_cache
 
-_SEPARATOR = re.compile(r"\s[·•|–—-]\s|[,;，、：]\s|[，、()（）]")
+_SEPARATOR = re.compile(r"\s[·•|–—-]\s|[,;，、：]\s(?!\d{4}\b)|[，、()（）]")
 # Times that run: a clock with seconds, or a number with a unit's symbol.
 _RUNNING = r"\d+:\d\d:\d\d(?:\.\d+)?|\d+(?:[.,]\d+)? ?(?:ms|s|se[ckg]\w*|min\w*|h)\b"
 _FIGURE = re.compile(

@@ -1,10 +1,14 @@
 """Finds elements by a locator, and makes the locator that finds an element."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import chain, takewhile
+from operator import attrgetter
 
 from a11y.identity import names
 from a11y.identity.identity import identities
 from a11y.identity.within import within
+from a11y.lines.line import BAR
 from a11y.page import Page
 from a11y.tree import roles
 from a11y.tree.links import has_destination
@@ -17,30 +21,44 @@ _LONGEST_CONTEXT = 60
 _LOOKS_ALIKE = 70
 _MOST_COMPARED = 5000
 # Pages choose among these at will, so an agent cannot guess which.
+_SMALL_BLOCK = 200  # lines
+_FIELDS = roles.FIELDS | {"listbox"}
+_DROPDOWNS = ("combobox", "listbox")
+_TRIGGERS = ("clickable", "button")
 _KINDRED = (
     frozenset(
         ("button", "link", "clickable", "tab", "menuitem", "option", "treeitem", "draggable")
     ),
-    frozenset((*roles.FIELDS, "listbox")),
+    _FIELDS,
     roles.TOGGLES,
     roles.DIALOGS,
     roles.TABLES,
-    frozenset(("combobox", "listbox", "clickable", "button")),
 )
 
 
-def matches(page: Page, wanted: Locator, preferred: frozenset[str] = frozenset()) -> list[Node]:
-    """Those that fit by the strictest rule that any fits by."""
-    for found in _attempts(page, wanted, preferred):
+def matches(
+    page: Page, wanted: Locator, preferred: frozenset[str] = frozenset(), *, edits: bool = False
+) -> list[Node]:
+    """Those that fit by the strictest rule that any fits by. A step that `edits` means a field."""
+    fields = (
+        _fields(page, wanted.name, preferred) if edits and wanted.name and not wanted.role else ()
+    )
+    for found in chain(fields, _attempts(page, wanted)):
         if found and wanted.within:
             found = within(page, found, wanted.within)
+        found = [node for node in found if _is_in_front(node)] or found
         if found := [node for node in found if node.role in preferred] or found:
             to_one_place = has_destination(found[0]) and all(n.url == found[0].url for n in found)
             return found[:1] if to_one_place else found
     return []
 
 
-def _attempts(page: Page, wanted: Locator, preferred: frozenset[str]) -> Iterator[list[Node]]:
+def _is_in_front(node: Node) -> bool:
+    """Behind a dialog that covers the page, nothing can be reached."""
+    return any("modal" in block.states for block in node.ancestors())
+
+
+def _attempts(page: Page, wanted: Locator) -> Iterator[list[Node]]:
     role, name, controls = wanted.role, wanted.name, list(page.controls.values())
     kin = {each for kinds in _KINDRED if role in kinds for each in kinds}
     if name is None:
@@ -49,25 +67,62 @@ def _attempts(page: Page, wanted: Locator, preferred: frozenset[str]) -> Iterato
         yield [node for node in page.root.walk() if node.role == role]
         if role not in CONTROL_ROLES:
             yield [node for node in page.root.walk() if node.role in kin]
-            yield from _attempts(page, Locator("", role), preferred)
+            yield from _attempts(page, Locator("", role))
         return
 
-    def named(
-        nodes: list[Node], name_of: Callable[[Node], str] = lambda n: n.name
-    ) -> Iterator[list[Node]]:
-        for fits in names.WHOLE:
-            yield [node for node in nodes if fits(name, name_of(node))]
-
     own = [control for control in controls if role in ("", control.role)]
-    fields = [c for c in controls if c.role in roles.INPUTS and (c.role in kin or not role)]
-    in_part = [c for c in fields if c.role not in roles.TOGGLES and names.has_words(name, c.name)]
-    yield from named(own)
-    yield from named([control for control in controls if control.role in kin])
-    if role or preferred & roles.INPUTS:
-        yield [field for field in in_part if role or field.role in preferred]
+    yield from _named(name, own)
+    yield from _named(name, [control for control in controls if control.role in kin])
+    if kin & roles.INPUTS:
+        yield from _fields(page, name, frozenset(kin if role in _DROPDOWNS else kin - {"listbox"}))
     if role not in CONTROL_ROLES:
         others = [n for n in page.root.walk() if n.role in (role or "text", *kin) and not n.control]
-        yield from named(others, lambda node: node.name or node.text()[:200])
+        yield from _named(name, others, lambda node: node.name or node.text()[:200])
+        yield [control for control in controls if not role and control.role == name.lower()]
+    elif "clickable" in kin:  # a card is named by its first words, and clicked by any of them
+        cards = (control for control in controls if control.role == "clickable")
+        yield from _named(name, [n for card in cards for n in card.walk() if n.role == "text"])
+
+
+def _named(
+    name: str, nodes: list[Node], name_of: Callable[[Node], str] = attrgetter("name")
+) -> Iterator[list[Node]]:
+    said = [(node, name_of(node)) for node in nodes]
+    for fits in names.WHOLE:
+        yield [node for node, text in said if fits(name, text)]
+
+
+def _fields(page: Page, name: str, kinds: frozenset[str]) -> Iterator[list[Node]]:
+    """By name, by the label beside them, and then by whole words of either."""
+    fields = [control for control in page.controls.values() if control.role in kinds]
+    yield from _named(name, fields)
+    # A dropdown is often only a button or a clickable that shows its value.
+    lookalikes = [c for c in page.controls.values() if "listbox" in kinds and c.role in _TRIGGERS]
+    yield from _named(name, fields + lookalikes, partial(_label_of, page))
+    yield from _named(name, lookalikes)
+    texts = [field for field in fields if field.role not in roles.TOGGLES]
+    yield [f for f in texts if any(names.has_words(name, t) for t in (f.name, _label_of(page, f)))]
+
+
+def _label_of(page: Page, field: Node) -> str:
+    """The words just before a field that is named by its placeholder or its value."""
+    line = page.line_of.get(field.key)
+    if line is None or line.parent is None:
+        return ""
+    at = next((at for at, part in enumerate(line.parts) if part is field), 0)
+    if line.kind == "row":
+        header = next((each for each in line.parent.children if each.kind == "header"), None)
+        cells = (
+            " ".join(p if isinstance(p, str) else "|" * (p is BAR) for p in header.parts)
+            if header
+            else ""
+        )
+        return [*cells.split("|"), *[""] * at][line.parts[:at].count(BAR)]
+    if at == 0 and line.parent.size < _SMALL_BLOCK and (nth := line.parent.children.index(line)):
+        line = line.parent.children[nth - 1]
+        at = len(line.parts)
+    before = [*takewhile(lambda part: not isinstance(part, Node), line.parts[:at][::-1])]
+    return next((part for part in before[::-1] if isinstance(part, str)), "")
 
 
 def look_alikes(page: Page, wanted: Locator, most: int) -> list[Node]:

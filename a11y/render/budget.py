@@ -1,10 +1,12 @@
 """What every view shares: the first line, the last line, and the budget between them."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from a11y.identity.uids import Draft, Uids
+from a11y.lines.line import Line
 from a11y.page import Page
 from a11y.render.printer import Printer
 from cavebase.text import escape_unsafe, quote, shorten
@@ -28,6 +30,16 @@ class Canvas:
     lead: tuple[str, ...] = ()  # events, printed first and never left out
     headed: bool = True
     printer: type[Printer] = Printer
+    ceiling: int = 0  # to which a default budget may grow, so that a dialog or form comes whole
+
+    def with_room_for(self, lines: Iterable[Line]) -> "Canvas":
+        if self.budget is None or self.ceiling <= self.budget:
+            return self
+        printer = self.trial_printer()
+        needed = self.count(
+            "\n+ ".join(printer.line(line) for line in islice(lines, self.ceiling // 5))
+        )
+        return replace(self, budget=max(self.budget, min(self.ceiling, needed + self.budget // 2)))
 
     def fit(self, most: int, attempt: Attempt, least: int = 0) -> str:
         """Print the largest attempt from `least` to `most` that is within the budget."""

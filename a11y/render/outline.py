@@ -7,14 +7,13 @@ from a11y.lines.line import Line, LineKey
 from a11y.render import cut
 from a11y.render.budget import Canvas
 from a11y.render.printer import Printer
-from a11y.render.priority import ranked
+from a11y.render.priority import first_printed, form_lines, is_urgent, ranked
 from a11y.tree.node import Node
 from cavebase.text import counted
 
 _TOKENS_AN_EXAMPLE = 200
 _FOLD_TOKENS = 11
 _SMALLEST_LINE = 4
-_CHEAP_LINE = 16  # characters
 
 
 class Outline:
@@ -31,13 +30,18 @@ class Outline:
         self._skipped = 0  # characters
         self._familiar: Set[Line] = frozenset()
         self._room = 0
+        self._is_cramped = False
         self._cuts: dict[Line, tuple[Line, int]] = {}
 
     def whole(self, familiar: Set[Line] = frozenset()) -> str:
         """A page from its start: long runs as a few examples, `familiar` regions folded."""
         self._familiar = familiar
-        budget = self._canvas.budget or 0
-        return self._show(examples=max(5, budget // _TOKENS_AN_EXAMPLE))
+        examples = max(5, (self._canvas.budget or 0) // _TOKENS_AN_EXAMPLE)
+        if self._canvas.ceiling:
+            printed = [line for top in self._lines for line in top.walk() if line.parts]
+            asking = [line for line in printed if any(map(is_urgent, line.ancestors()))]
+            self._canvas = self._canvas.with_room_for({*asking, *form_lines(printed)})
+        return self._show(examples)
 
     def opened(self, skip: int) -> str:
         """What a fold held: its first line is always shown, so that opening makes progress."""
@@ -66,7 +70,11 @@ class Outline:
         def attempt(amount: int, printer: Printer) -> tuple[list[str], str]:
             return self._some(order[:amount], printer)
 
-        return canvas.fit(len(order), attempt, least=int(examples is None))
+        least = int(examples is None)
+        self._is_cramped = not canvas.within(
+            canvas.draft(lambda _, printer: attempt(least, printer))
+        )
+        return canvas.fit(len(order), attempt, least)
 
     def _fits_whole(self, examples: int | None) -> bool:
         canvas = self._canvas
@@ -101,8 +109,9 @@ class Outline:
             if line is not None and line not in shown:
                 gap.append(line)
                 continue
-            if len(gap) == 1 and self._is_cheaper_than_a_fold(gap[0]):
-                out.append(printer.indent(depth) + printer.line(gap.pop()))
+            if self._is_one_line(gap):
+                only = first_printed(gap.pop())
+                folded += self._print_one(only, depth, shown, printer, out)
             if gap:
                 folded += sum(each.size for each in gap)
                 out.append(printer.indent(depth) + self._fold(gap, printer))
@@ -116,6 +125,7 @@ class Outline:
     ) -> int:
         indent = printer.indent(depth)
         closed = bool(line.children) and shown.isdisjoint(line.children)
+        closed = closed and not self._is_one_line(line.children)
         if closed and (container := _plain_container(line)) and not self._piece(line)[1]:
             out.append(indent + self._fold(line.children, printer, container))
             return line.size - 1
@@ -139,9 +149,9 @@ class Outline:
             container = Node(region.role, "", region.key)
         return printer.fold(fold, _amount(gap), container)
 
-    def _is_cheaper_than_a_fold(self, line: Line) -> bool:
-        plain = not line.children and not line.controls()
-        return plain and line.length() <= _CHEAP_LINE and line.text().isascii()
+    def _is_one_line(self, gap: list[Line]) -> bool:
+        """Opening a fold costs a turn, which one line is never worth while there is room."""
+        return sum(line.size for line in gap) == 1 == len(gap) and not self._is_cramped
 
     def _piece(self, line: Line) -> tuple[Line, int]:
         """The line, or if it would crowd out the rest, its start and that start's length."""

@@ -1,9 +1,11 @@
 """The order in which lines earn a place in an outline: the lower the score, the sooner."""
 
 from collections.abc import Set
+from itertools import islice
 
 from a11y.lines.line import Line
 from a11y.tree import roles
+from a11y.tree.node import Node
 
 _REGION_WEIGHTS = {
     "main": 0.6,
@@ -18,6 +20,9 @@ _FORM_DISCOUNT = 0.3
 _LINKS_PENALTY = 2.5
 _LONGEST_STEP = 80
 _LONG_RUN = 12
+_LARGEST_CARD = 20  # lines
+_FORM_GAP = 4  # lines
+_LAST_BUTTON = 12  # lines after a field
 URGENT = -1e6
 
 
@@ -29,8 +34,10 @@ def ranked(lines: list[Line], *, examples: int | None, familiar: Set[Line]) -> l
         for line in region.walk():
             if line is not region:
                 scores.pop(line, None)
+    for line in form_lines([line for line in scores if line.parts]):
+        scores[line] *= _FORM_DISCOUNT
     for top in lines:
-        _put_urgent_first(top, scores)
+        _put_urgent_first(top, scores, examples)
     return sorted((line for line in scores if line.parts), key=scores.__getitem__)
 
 
@@ -46,6 +53,40 @@ def familiar_regions(root: Line, earlier: Line) -> set[Line]:
     }
 
 
+def is_record(line: Line) -> bool:
+    """A row, an item of a list, or a card that is clicked as a whole."""
+    first = line.parts[0] if line.parts else None
+    is_a_card = isinstance(first, Node) and first.role in ("clickable", "draggable")
+    return line.kind == "row" or line.item or (is_a_card and line.size + len(line.parts) > 3)
+
+
+def is_a_card(block: Line) -> bool:
+    """A small block with others like it."""
+    siblings = block.parent.children[:_LARGEST_CARD] if block.parent else []
+    alike = sum(each.kind == "group" and each.size > 1 for each in siblings)
+    return block.size <= _LARGEST_CARD and (
+        is_record(block) or (block.kind == "group" and alike > 2)
+    )
+
+
+def form_lines(lines: list[Line]) -> set[Line]:
+    """Fields, what stands between them, and the buttons that follow. `lines` are in order."""
+    found: set[Line] = set()
+    since: list[Line] | None = None  # the last field
+    for line in lines:
+        if any(map(is_record, (line, *line.ancestors()))):
+            continue
+        kinds = {control.role for control in line.controls()}
+        if since is not None:
+            since.append(line)
+        if not kinds.isdisjoint(roles.INPUTS):
+            found.update([line], since if since and len(since) <= _FORM_GAP else ())
+            since = []
+        elif since is not None and "button" in kinds and len(since) <= _LAST_BUTTON:
+            found.add(line)
+    return found
+
+
 def is_urgent(line: Line) -> bool:
     """Dialogs, alerts and field errors are what an agent must not miss."""
     if line.kind == "container":
@@ -55,7 +96,9 @@ def is_urgent(line: Line) -> bool:
 
 def is_notice(line: Line) -> bool:
     """A status message, by its role or by the class that its author gave it."""
-    return line.node.role == "status" or line.node.states == ("notice",)
+    if line.node.states == ("notice",):  # a card's badge has such a class too
+        return len(line.text().split()) > 2 or not any(map(is_a_card, islice(line.ancestors(), 2)))
+    return line.node.role == "status"
 
 
 def _score(
@@ -64,7 +107,7 @@ def _score(
     """A line's score is about the number of tokens that a reader passes on the way to it."""
     read = headings = 0.0
     for line in _examples(lines, examples):
-        first = _first_printed(line)
+        first = first_printed(line)
         inner = weight
         if first.kind == "container" and first.node.role in _REGION_WEIGHTS:
             score, inner = base, _region_weight(first.node.role, weight)
@@ -77,7 +120,7 @@ def _score(
             headings += _HEADING_STEP
             score = min(score, 0.0) if first.level == 1 and weight < 2 else score
         else:
-            score = base + read * weight * (_FORM_DISCOUNT if _has_input(first) else 1)
+            score = base + read * weight
             read += _step(line)
         if is_notice(line) and line.size <= 3:
             score = -1.0
@@ -101,7 +144,7 @@ def _examples(lines: list[Line], examples: int | None) -> list[Line]:
         return lines
     kept, run = [], 0
     for line in lines:
-        run = run + 1 if line.kind == "row" or line.item else 0
+        run = run + 1 if is_record(line) else 0
         if run <= examples:
             kept.append(line)
     return kept
@@ -118,23 +161,19 @@ def _step(line: Line, *, own: bool = False) -> float:
     return tokens * (_LINKS_PENALTY if links else 1)
 
 
-def _first_printed(line: Line) -> Line:
+def first_printed(line: Line) -> Line:
     while not line.parts and line.children:
         line = line.children[0]
     return line
 
 
-def _has_input(line: Line) -> bool:
-    return line.kind != "row" and any(c.role in roles.INPUTS for c in line.controls())
-
-
-def _put_urgent_first(top: Line, scores: dict[Line, float]) -> None:
+def _put_urgent_first(top: Line, scores: dict[Line, float], examples: int | None) -> None:
     stack = [top]
     while stack:
         line = stack.pop()
         if is_urgent(line):
             inner: dict[Line, float] = {}
-            _score([line], URGENT, 1.0, None, inner)
+            _score([line], URGENT, 1.0, examples and max(examples, _LONG_RUN), inner)
             for each, score in inner.items():  # a long dialog must still show its buttons
                 scores[each] = URGENT + (score - URGENT) * (0.1 if each.controls() else 1)
         else:

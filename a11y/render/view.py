@@ -15,6 +15,8 @@ from cavebase.text import counted
 
 PAGE_BUDGET = 2000
 ANSWER_BUDGET = 600
+ARRIVAL_BUDGET = 1200  # for a page that an action has led to
+PANEL_BUDGET = 3000  # the most that an action's result grows to, for a dialog or form
 
 
 def styled(canvas: Canvas, mode: Mode) -> Canvas:
@@ -65,4 +67,9 @@ def element_lines(canvas: Canvas, element: Node, mode: Mode) -> list[Line]:
     for line in root.walk():
         if line.node.key == element.key or any(c.key == element.key for c in line.controls()):
             return [line]
-    return []
+    # A text that is no heading still leads the block that it stands in.
+    around = {ancestor.key: at for at, ancestor in enumerate(element.ancestors())}
+    holders = [
+        line for line in root.walk() if line.node.key in around and line.parent and line.size > 1
+    ]
+    return sorted(holders, key=lambda line: around[line.node.key])[:1]

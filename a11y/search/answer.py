@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from a11y.identity.uids import Mode
 from a11y.lines.line import Line
+from a11y.page import Page
 from a11y.render import cut, view
 from a11y.render.budget import Canvas
 from a11y.render.modes import outline_lines
@@ -41,6 +42,12 @@ def answer(
         return _no_match(canvas, index, mode, inside)
     sure = sure_hits(hits, terms, split(fold(query))) if _is_thrifty(canvas) else []
     return _show(view.styled(canvas, mode), index, mode, terms, sure or hits, hits)
+
+
+def has_answer(page: Page, query: str) -> bool:
+    index = index_of(page, "all")
+    terms = query_terms.read(index, query[:_LONGEST_QUERY])
+    return bool(rank(index, terms, None)) and not lacks_identifiers(terms)
 
 
 def _show(

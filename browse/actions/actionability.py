@@ -132,7 +132,7 @@ class Stage:
         while True:
             page = (await self.look()).page
             try:
-                node = targets.locate(page, self.uids, target, prefers)
+                node = targets.locate(page, self.uids, target, prefers, edits=self.edits)
                 frame = (await self.tab()).frames.holding(node.key[0])
                 if frame:
                     element = await Element.resolve(frame, node.key[1])

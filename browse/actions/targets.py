@@ -7,11 +7,12 @@ from a11y.identity.uids import NO_UID, Draft, Fold, Uids
 from a11y.identity.within import within
 from a11y.page import Page
 from a11y.render.printer import Printer
+from a11y.tree import roles
 from a11y.tree.node import Node
 from browse.errors import ActionFailed
 from cavebase.advice import Advice, Way
 from cavebase.errors import CaveError
-from cavebase.steps import Locator, read_target
+from cavebase.steps import Locator
 from cavebase.text import quote, shorten
 
 Target = int | Locator | Node  # a node is one that an action found for itself
@@ -23,13 +24,14 @@ class NotThere(ActionFailed):
     """A description matches nothing yet, which waiting may mend."""
 
 
-def read_uid(text: str) -> int:
-    if not (text.strip() and isinstance(uid := read_target(text), int)):
-        raise unknown_uid(f"{text[:40]!r} is not a uid", "use a number from the last snapshot")
-    return uid
-
-
-def locate(page: Page, uids: Uids, target: Target, preferred: frozenset[str] = frozenset()) -> Node:
+def locate(
+    page: Page,
+    uids: Uids,
+    target: Target,
+    preferred: frozenset[str] = frozenset(),
+    *,
+    edits: bool = False,
+) -> Node:
     if isinstance(target, int):
         return _by_uid(page, uids, target)
     if isinstance(target, Node):
@@ -44,13 +46,30 @@ def locate(page: Page, uids: Uids, target: Target, preferred: frozenset[str] = f
         ):
             raise unknown_uid(f"[{target.uid}] is not {target}", "give one of the two")
         return node
-    nodes = locator.matches(page, target, preferred)
+    nodes = locator.matches(page, target, preferred, edits=edits)
     if len(nodes) > 1:
         cause = f"{target} matches {len(nodes)} elements: {candidates(page, uids, nodes)}"
         raise ActionFailed(cause, "use one of these, or its uid")
     if not nodes:
         raise NotThere(f"nothing matches {target}", "take a snapshot")
     return nodes[0]
+
+
+def part(page: Page, uids: Uids, target: int | Locator) -> Node:
+    """What `under` opens. A name means a section or block before it means a control."""
+    if isinstance(target, Locator) and target.name and not (target.role or target.within):
+        blocks = [line.node for line in page.lines.walk() if line.kind in ("heading", "container")]
+        for fits in WHOLE:
+            named = [b for b in blocks if fits(target.name, b.name or b.text()[:200])]
+            if len(named := [b for b in named if b.role in roles.DIALOGS] or named) == 1:
+                return named[0]
+    try:
+        return locate(page, uids, target)
+    except NotThere:
+        assert isinstance(target, Locator)
+        raise unknown_uid(
+            f"nothing matches {target}", *no_match(page, uids, target).advice
+        ) from None
 
 
 def no_match(page: Page, uids: Uids, target: Locator) -> NotThere:

@@ -46,9 +46,10 @@ class Snapshot(InSession[results.View]):
     query: Query = None
     full: Full = False
     budget: Budget = None
-    under: Annotated[str | None, arg("open a fold, or show one element's part", metavar="UID")] = (
-        None
-    )
+    under: Annotated[
+        str | None,
+        arg("only this fold, element or section: a uid or a description", metavar="TARGET"),
+    ] = None
     interactive: Annotated[bool, arg("only controls, alerts and errors")] = False
     text: Annotated[bool, arg("a reading view, as Markdown")] = False
     urls: Annotated[bool, arg("show where links lead")] = False
@@ -63,8 +64,13 @@ class Snapshot(InSession[results.View]):
 class Act(InSession[results.Changes]):
     """act on an element or the page, and print what changed
 
-    TARGET is a uid (7 or [7]), a description that matches one element ('button "Save"', '"Save"'),
-    or `page`.
+    Chain as far as you can guess, also onto pages that you have not seen. The first failure stops
+    the chain and prints what is there:
+      cavebrowse act open localhost:3000 --then Settings click --then Plan select Pro
+
+    TARGET is a uid (7), `page`, or a description that matches one element: a whole name (Save,
+    'button "Save"'), a field's label, or either with its place. '"Edit" in "Order 147"' names a
+    row, card or section, and '"Save" in dialog' a landmark.
 
     On an element:
       click | dblclick | rightclick [KEYS] [X,Y]   KEYS as in Control+Shift; X,Y from its corner
@@ -73,7 +79,7 @@ class Act(InSession[results.Changes]):
       press KEY...   as in Enter or Control+a  select OPTION...
       scroll [up|down|left|right|top|bottom] [PIXELS]
       drag TARGET | drag DX,DY                 upload FILE...
-    On the page:
+    On the page, where `page` may be left out:
       back    forward    reload    open URL    press KEY...    type TEXT    scroll ...    click X,Y
       wait TEXT    wait gone TEXT    wait      accept [TEXT]    dismiss
 

@@ -18,6 +18,9 @@ from cavebrowse.paths import private_directory
 from cavebrowse.service.record import Record
 from policies.policy import Policy
 
+_MOST_VIEWS = 4
+_LARGEST_VIEW = 1000  # lines
+
 
 class Session:
     def __init__(self, name: str, home: str, options: Options, policy: Policy) -> None:
@@ -33,6 +36,7 @@ class Session:
         self.started = self.has_run = False
         self.shown: Page | None = None  # the page as last reported, against which changes count
         self.behind: Page | None = None  # the same, from before a modal dialog hid it
+        self.views: list[Page] = []  # recent pages that were shown whole, with later changes
         self._home = home
         self._record = Record(home, name)
         self._saved_uid = self._record.last_uid()
@@ -54,6 +58,11 @@ class Session:
     async def stop(self) -> None:
         self.started = False
         await self.browser.close()
+
+    def remember(self, page: Page, instead_of: Page | None = None) -> None:
+        if page.lines.size <= _LARGEST_VIEW and (instead_of is None or instead_of in self.views):
+            others = [each for each in self.views if each not in (page, instead_of)]
+            self.views = [*others, page][-_MOST_VIEWS:]
 
     def save_uids(self) -> None:
         """Before uids are printed, so that none is handed out again after a crash."""

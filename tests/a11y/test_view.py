@@ -82,9 +82,11 @@ def test_a_long_run_is_a_few_examples_and_a_count():
 
 
 def test_surroundings_that_the_last_page_had_are_folded():
-    menu = el("navigation", el("paragraph", link("Shop", "shop"), link("Help", "help")))
+    menu = el(
+        "navigation", el("paragraph", link("Shop", "shop"), link("Help", "help")), "Since 1990"
+    )
     shown = view.whole(canvas(page(menu, "New"), 600), earlier=page(menu, "Old"))
-    assert shown.split("\n")[1:-1] == ["[1] navigation {1 line}", "New"]
+    assert shown.split("\n")[1:-1] == ["[1] navigation {2 lines}", "New"]
 
 
 def test_interactive_keeps_alerts_and_tells_twins_apart():

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from cavebase.errors import UsageError
+from cavebase.steps import ACTIONS
 from cavebrowse.frontends.mcp.tool import renamed
 
 _ONE_STEP = ("action", "uid", "text", "option")
@@ -40,7 +41,12 @@ def gathered(given: dict[str, Any]) -> dict[str, Any]:
 
 def _step(step: Any) -> Any:
     """A short list is read as a single action's arguments are, and a longer one word by word."""
-    if isinstance(step, list) and len(step) in (2, 3) and isinstance(step[1], str):
+    if (
+        isinstance(step, list)
+        and len(step) in (2, 3)
+        and (str(step[0]) not in ACTIONS or str(step[1]) in ACTIONS)
+        and isinstance(step[1], str)
+    ):
         step = dict(zip(("uid", "action", "text"), step, strict=False))
     return _words(renamed(step, _OTHER_NAMES)) if isinstance(step, dict) else step
 

@@ -1,5 +1,7 @@
 """`act`: run steps, stop at the first failure, and report once."""
 
+from dataclasses import replace
+
 from msgspec import structs
 
 from a11y.render import view
@@ -14,7 +16,7 @@ from cavebrowse.operations.browser import Act
 from cavebrowse.operations.model import Call
 from cavebrowse.operations.results import Changes, Seen
 from cavebrowse.service import keeping
-from cavebrowse.service.handlers import showing
+from cavebrowse.service.handlers import outcome, showing
 from cavebrowse.service.permits import Permits
 from cavebrowse.service.session import Session
 from cavebrowse.service.sessions import CALL_SECONDS, Overdue, Service
@@ -60,11 +62,12 @@ async def _run(
         await runner.run(stage)
     except CaveError as cause:
         error = runner.explain(cause)
-        if not runner.touched_the_page or error.code in _LOAD_FAILURES:
+        is_a_miss = isinstance(error, targets.NotThere)
+        if not (runner.touched_the_page or is_a_miss) or error.code in _LOAD_FAILURES:
             raise
     ran = counted(runner.done, "step") if len(runner.steps) > 1 else ""
     try:
-        reporting = _report(session, call, stage, budget, ran, failed=error is not None)
+        reporting = _report(session, call, stage, budget, ran, error)
         seen = await session.browser.dialogs.unless_open(reporting)
     except DialogOpen:
         seen = showing.dialog_only(session, call, budget, _joined(ran, "settled: false"))
@@ -85,22 +88,35 @@ async def _run(
 
 
 async def _report(
-    session: Session, call: Call[Act], stage: Stage, budget: int | None, ran: str, failed: bool
+    session: Session,
+    call: Call[Act],
+    stage: Stage,
+    budget: int | None,
+    ran: str,
+    error: CaveError | None,
 ) -> Seen:
     state = showing.unsettled(session, stage.pending) if stage.pending else "settled: true"
-    trailer = _joined(ran, "stopped" if failed else state)
+    trailer = _joined(ran, "stopped" if error else state)
     look = await showing.look_now(session)
-    query = call.args.query
-    if is_new := showing.is_new_page(session.shown, look.page):
+    query = None if error else call.args.query  # it was meant for the page after the last step
+    if is_new := outcome.is_new_page(session.shown, look.page):
         look = look if look.is_whole else await showing.look_now(session, whole=True)
         trailer = _joined(trailer, (await keeping.keep_look(call, look)).trailer)
 
     def render(canvas: Canvas) -> str:
+        if (
+            isinstance(error, targets.NotThere)
+            and not is_new
+            and outcome.is_as_shown(session, canvas.page)
+        ):
+            return view.whole(replace(canvas, headed=False, ceiling=0), "interactive")
         if is_new:
-            return showing.new_page(session, canvas, query)
-        return showing.changes_since(session, canvas, query)
+            return outcome.new_page(session, canvas, query)
+        return outcome.changes_since(session, canvas, query)
 
-    return await showing.draw(session, look, budget, trailer, render)
+    return await showing.draw(
+        session, look, budget, trailer, render, 0 if call.args.budget else view.PANEL_BUDGET
+    )
 
 
 def _joined(*phrases: str) -> str:

@@ -2,14 +2,10 @@
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Protocol
 
-from a11y.changes.diff import Change
-from a11y.changes.modal import changes_around, page_behind
-from a11y.changes.report import report, urgent_lines
+from a11y.changes.modal import page_behind
 from a11y.identity.uids import Mode
-from a11y.page import Page
 from a11y.render import view
 from a11y.render.budget import Canvas, shown_url
 from browse.capture.camera import Look
@@ -24,7 +20,6 @@ from cavebrowse.service.session import Session
 from policies.urls import check_shown
 
 _LARGE_PAGE = 300  # lines
-_MOSTLY_NEW = 0.5
 _LONGEST_URL = 8192
 
 
@@ -60,7 +55,12 @@ def dialog_only(session: Session, call: Call, budget: int | None, trailer: str =
 
 
 async def draw(
-    session: Session, look: Look, budget: int | None, trailer: str, render: Callable[[Canvas], str]
+    session: Session,
+    look: Look,
+    budget: int | None,
+    trailer: str,
+    render: Callable[[Canvas], str],
+    ceiling: int = 0,
 ) -> Seen:
     """Print a look, after the events since the last one, and make it the one that was shown."""
     page, journal = look.page, session.browser.journal
@@ -71,7 +71,9 @@ async def draw(
     try:
         told = events.events_of(session, happened)
         lead = events.event_lines(session, told, budget)
-        canvas = Canvas(page, session.uids, tokens.count, budget, trailer, lead=lead)
+        canvas = Canvas(
+            page, session.uids, tokens.count, budget, trailer, lead=lead, ceiling=ceiling
+        )
         is_large = page.lines.size >= _LARGE_PAGE
         text = await _in_a_thread(render, canvas) if is_large else render(canvas)
     except BaseException:
@@ -99,47 +101,6 @@ def page_or_answer(canvas: Canvas, query: str | None, mode: Mode = "all") -> str
 
         return answer(canvas, query, mode)
     return view.whole(canvas, mode)
-
-
-def new_page(session: Session, canvas: Canvas, query: str | None) -> str:
-    """Where an action has led. A query's answer still comes after any dialog, alert or error."""
-    if not query:
-        return view.whole(canvas, earlier=session.shown)
-    everything = [Change("+", line) for line in canvas.page.lines.walk() if line.parts]
-    return _narrowed(canvas, everything, query)
-
-
-def is_new_page(old: Page | None, new: Page) -> bool:
-    return old is None or old.documents[0] != new.documents[0]
-
-
-def changes_since(session: Session, canvas: Canvas, query: str | None = None) -> str:
-    """The changes, or the page itself if a script has replaced most of it."""
-    old, new = session.shown, canvas.page
-    assert old is not None
-    found, hidden = changes_around(old, session.behind, new, session.uids)
-    fresh = sum(change.sign != "-" for change in found)
-    if old.url != new.url and fresh > max(8, new.lines.size * _MOSTLY_NEW):
-        return new_page(session, canvas, query)
-    canvas = replace(canvas, headed=(old.url, old.title) != (new.url, new.title))
-    if hidden:
-        canvas = replace(canvas, trailer=f"it hides {counted(hidden, 'line')}; {canvas.trailer}")
-    if query:
-        changed = f"{len(found)} changed" if found else "no change"
-        return _narrowed(replace(canvas, trailer=f"{changed}; {canvas.trailer}"), found, query)
-    quiet = not (found or canvas.headed or canvas.lead)
-    return report(canvas, found, "no change" if quiet else "")
-
-
-def _narrowed(canvas: Canvas, found: list[Change], query: str) -> str:
-    """The query's answer from the page as it is now, after any dialog, alert or field error."""
-    urgent = urgent_lines(canvas, found)
-    text = page_or_answer(replace(canvas, lead=(*canvas.lead, *urgent)), query)
-    lines = text.split("\n")
-    answered = {line.strip() for line in lines}
-    if all(line[2:].strip() in answered for line in urgent):
-        return "\n".join(line for line in lines if line not in urgent)
-    return text
 
 
 def unsettled(session: Session, pending: list[str]) -> str:

@@ -14,6 +14,7 @@ from browse.page import navigation
 from browse.page.dialogs import DialogOpen
 from browse.page.settling import Watch
 from cavebase.errors import CaveError, UsageError
+from cavebase.steps import Locator, read_target
 from cavebase.text import counted
 from cavebrowse import tokens
 from cavebrowse.operations.argv import unknown_flag
@@ -21,7 +22,7 @@ from cavebrowse.operations.browser import MAX_QUERY_BYTES, Snapshot
 from cavebrowse.operations.model import Call
 from cavebrowse.operations.results import Seen, View
 from cavebrowse.service import keeping
-from cavebrowse.service.handlers import showing
+from cavebrowse.service.handlers import outcome, showing
 from cavebrowse.service.permits import Permits
 from cavebrowse.service.session import Session
 from cavebrowse.service.sessions import CALL_SECONDS, Service
@@ -35,7 +36,7 @@ class Asked(NamedTuple):
     query: str | None
     budget: int | None
     mode: Mode
-    under: int | None
+    under: int | Locator | None
 
 
 async def snapshot(service: Service, call: Call[Snapshot]) -> View:
@@ -91,12 +92,12 @@ async def _look(
     trailer = f"{showing.unsettled(session, pending)}; {kept.trailer}" if pending else kept.trailer
     if regions := sum(reading.tree.layout.unspoken_regions for reading in look.readings):
         trailer = f"{counted(regions, 'aria-hidden region')} only in a screenshot; {trailer}"
-    as_diff = call.args.diff and not showing.is_new_page(session.shown, look.page)
+    as_diff = call.args.diff and not outcome.is_new_page(session.shown, look.page)
 
     def render(canvas: Canvas) -> str:
         canvas.urls = call.args.urls
         if as_diff:
-            return showing.changes_since(session, canvas, asked.query)
+            return outcome.changes_since(session, canvas, asked.query)
         if asked.under is not None:
             return _under(session, canvas, asked, asked.under)
         return _as_before_or_anew(session, canvas, asked)
@@ -117,12 +118,14 @@ def _as_before_or_anew(session: Session, canvas: Canvas, asked: Asked) -> str:
         uids.printed = dict(printed)
         return str(text)
     text = showing.page_or_answer(canvas, asked.query, asked.mode)
+    if not asked.query and asked.mode == "all":
+        session.remember(canvas.page)
     derived["last view"] = question(), text, dict(uids.printed)
     return text
 
 
-def _under(session: Session, canvas: Canvas, asked: Asked, uid: int) -> str:
-    meaning = targets.meaning_of(session.uids, uid)
+def _under(session: Session, canvas: Canvas, asked: Asked, target: int | Locator) -> str:
+    meaning = targets.meaning_of(session.uids, target) if isinstance(target, int) else None
     mode, skip = asked.mode, 0
     if isinstance(meaning, Fold):
         lines = view.folded_lines(canvas, meaning)
@@ -131,9 +134,11 @@ def _under(session: Session, canvas: Canvas, asked: Asked, uid: int) -> str:
         else:
             lines = view.in_mode(canvas, lines, mode)
     else:
-        lines = view.element_lines(canvas, targets.locate(canvas.page, session.uids, uid), mode)
+        lines = view.element_lines(canvas, targets.part(canvas.page, session.uids, target), mode)
     if not lines:
-        raise targets.unknown_uid(f"[{uid}] holds nothing of that kind now", "take a snapshot")
+        raise targets.unknown_uid(
+            f"{[target] if meaning else target} holds nothing of that kind now", "take a snapshot"
+        )
     if asked.query:
         from a11y.search import answer
 
@@ -158,7 +163,7 @@ def _read(call: Call[Snapshot]) -> Asked:
         query,
         showing.budget_of(args, view.ANSWER_BUDGET if query or args.diff else view.PAGE_BUDGET),
         mode,
-        None if args.under is None else targets.read_uid(args.under),
+        None if args.under is None else read_target(args.under),
     )
 
 

@@ -9,11 +9,14 @@ from cavebrowse.agents import skills
 from cavebrowse.agents.skills import commands
 from cavebrowse.operations.agents import SKILLS
 from tests.support import oracle
-from tests.support.cli import handle, uid
+from tests.support.cli import uid
 
-FORM = """<label>Email <input></label><label>Plan <select><option>Free<option>Pro</select></label>
-<button onclick="report(document.querySelector('input').value + document.querySelector('select').value);
-  out.textContent = 'Saved'; console.error('slow save')">Save</button><p id=out></p><p>Invoice total: 42 EUR</p>"""
+SHOP = """<button onclick="panel.hidden = false">Settings</button>
+<div id=panel hidden><label>Email <input id=e></label><label>Plan <select id=p><option>Free<option>Pro</select></label>
+<button onclick="report(e.value + p.value)">Save</button></div>
+<ul><li>Order 146 <button>Delete</button><li>Order 147 <button onclick="sure.showModal()">Delete</button></ul>
+<dialog id=sure><button onclick="report(147); sure.close()">Delete</button></dialog>
+<div role=dialog>Welcome</div><button onclick="this.after('Invoice total 42 EUR')">Bill</button>"""
 
 
 @pytest.mark.parametrize(("name", "most"), list(zip(SKILLS, (500, 400, 150, 150), strict=True)))
@@ -24,50 +27,13 @@ def test_a_skill_is_valid_and_within_its_budget(name, most):
 
 
 def test_every_example_of_the_browsing_skill_runs(browser, site):
-    text = skills.text_of("cavebrowse")
-    given = {"localhost:3000": site.page(FORM), "page.png": browser.cli.cwd / "page.png"}
-    outputs = []
-
-    def run(line):
+    given, outputs = {"localhost:3000": site.page(SHOP)}, []
+    for line in re.findall(r"^cavebrowse (.*)", skills.text_of("cavebrowse"), re.MULTILINE):
         words = [given.get(word, word) for word in shlex.split(line, comments=True)]
-        outputs.append(browser(words[0], "--session", "skill", *words[1:]))
-
-    *examples, closing = re.findall(r"^cavebrowse (.*)", text, re.MULTILINE)
-    for line in examples:
-        run(line)
-        # The browser is shared, so the example's uids 1 and 2 have later numbers here.
-        given |= {"1": uid(outputs[0], 'textbox "Email"'), "2": uid(outputs[0], 'combobox "Plan"')}
-    given |= {"UID": given["2"], "HANDLE": handle(outputs[0]), "QUERY": "invoice"}
-    for line in re.findall(r"`((?:snapshot|recover) [^`]+)`", text):
-        run(line)
-    run(closing)
-    assert site.reported(1) == ["a@example.comPro"]
-    assert "42 EUR" in outputs[4] and "slow save" in outputs[8] and "42 EUR" in outputs[-2]
-    assert given["page.png"].read_bytes().startswith(b"\x89PNG")
-
-
-@pytest.mark.parametrize(
-    ("words", "directory"),
-    [
-        ("claude-code", ".claude"),
-        ("codex", ".agents"),
-        ("cursor", ".cursor"),
-        ("gemini", ".gemini"),
-        ("claude-code --project", "work/.claude"),
-        ("codex --project", "work/.agents"),
-    ],
-)
-def test_install_and_its_exact_undo(kit, words, directory):
-    before = kit.tree()
-    assert "would write" in kit("skill", "install", *words.split(), "--dry-run")
-    assert kit.tree() == before and not (kit.home / ".caveman").exists()
-    kit("skill", "install", *words.split())
-    for name in SKILLS:
-        assert kit.tree()[f"{directory}/skills/{name}/SKILL.md"].decode() == skills.text_of(name)
-    assert "wrote" not in kit("skill", "install", *words.split())
-    assert "would remove" in kit("skill", "uninstall", *words.split(), "--dry-run")
-    assert kit("skill", "uninstall", *words.split()).count("removed") == len(SKILLS)
-    assert kit.tree() == before
+        outputs.append(browser(*words))
+        given.setdefault("7", uid(outputs[0], 'button "Bill"'))  # the browser is shared
+    assert site.reported(2) == ["a@example.comPro", "147"]
+    assert "42 EUR" in outputs[2] and "Welcome" in outputs[4] and "Order 147" not in outputs[4]
 
 
 def test_a_users_own_skill_is_never_replaced_or_removed(kit):

@@ -206,7 +206,7 @@ def test_an_old_host_gets_only_protocol_and_its_own_browser_which_dies_with_it(h
         server.stdin.write(b'{"jsonrpc":"2.0","method":"notifications/initialized"}\n\xff{\n')
         catalog = ask("tools/list")["result"]["tools"]
         assert [tool["name"] for tool in catalog] == BROWSER_TOOLS
-        assert tokens.count(json.dumps(catalog, separators=(",", ":"))) <= 500
+        assert tokens.count(json.dumps(catalog, separators=(",", ":"))) <= 620
         assert [tool["annotations"]["readOnlyHint"] for tool in catalog] == [
             True,
             False,

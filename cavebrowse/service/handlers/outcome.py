@@ -1,0 +1,92 @@
+"""What an action has led to: its changes, a new page, or a page that was shown before."""
+
+from dataclasses import replace
+
+from a11y.changes.diff import Change, changes
+from a11y.changes.modal import changes_around
+from a11y.changes.report import report, urgent_lines
+from a11y.page import Page
+from a11y.render import view
+from a11y.render.budget import Canvas
+from a11y.render.priority import is_urgent
+from cavebase.text import counted
+from cavebrowse.service.handlers.showing import page_or_answer
+from cavebrowse.service.session import Session
+
+_MOSTLY_NEW = 0.5
+_MUCH_AS_BEFORE = 0.3
+_NO_MATCH = 'note "nothing matches the query"'
+_NO_MATCH_BUDGET = 150
+
+
+def is_new_page(old: Page | None, new: Page) -> bool:
+    return old is None or old.documents[0] != new.documents[0]
+
+
+def is_as_shown(session: Session, page: Page) -> bool:
+    return session.shown is not None and not changes(session.shown, page, session.uids)
+
+
+def new_page(session: Session, canvas: Canvas, query: str | None) -> str:
+    if query:
+        everything = [Change("+", line) for line in canvas.page.lines.walk() if line.parts]
+        return _narrowed(canvas, everything, query)
+    if canvas.ceiling:
+        canvas = replace(canvas, budget=view.ARRIVAL_BUDGET)
+    session.remember(canvas.page)
+    return view.whole(canvas, earlier=session.shown)
+
+
+def changes_since(session: Session, canvas: Canvas, query: str | None = None) -> str:
+    """The changes, or the page itself if a script has replaced most of it."""
+    old, new = session.shown, canvas.page
+    assert old is not None
+    found, hidden = changes_around(old, session.behind, new, session.uids)
+    if _is_mostly_new(found, new):
+        if not query and (since := _since_last_time(session, new)) is not None:
+            return report(canvas, since, f"as shown before{', but for these' if since else ''}")
+        return new_page(session, canvas, query)
+    session.remember(new, instead_of=old)
+    canvas = replace(canvas, headed=(old.url, old.title) != (new.url, new.title))
+    if hidden:
+        canvas = replace(canvas, trailer=f"it hides {counted(hidden, 'line')}; {canvas.trailer}")
+    if query:
+        changed = f"{len(found)} changed" if found else "no change"
+        return _narrowed(replace(canvas, trailer=f"{changed}; {canvas.trailer}"), found, query)
+    quiet = not (found or canvas.headed or canvas.lead)
+    return report(canvas, found, "no change" if quiet else "")
+
+
+def _is_mostly_new(found: list[Change], page: Page) -> bool:
+    fresh = [line for sign, line in found if sign == "+"]
+    in_a_dialog = sum(any(map(is_urgent, line.ancestors())) for line in fresh)
+    replaces = sum(sign == "-" for sign, _ in found) > 4
+    return replaces and len(fresh) - in_a_dialog > max(8, page.lines.size * _MOSTLY_NEW)
+
+
+def _since_last_time(session: Session, page: Page) -> list[Change] | None:
+    """Saving a form often leads back to its list, where only what the form did is new."""
+    for earlier in reversed(session.views):
+        if (earlier.documents[0], earlier.url) == (page.documents[0], page.url):
+            found = changes(earlier, page, session.uids)
+            if len(found) <= page.lines.size * _MUCH_AS_BEFORE:
+                session.remember(page, instead_of=earlier)
+                return found
+    return None
+
+
+def _narrowed(canvas: Canvas, found: list[Change], query: str) -> str:
+    """The query's answer from the page as it is now, after any dialog, alert or field error."""
+    from a11y.search.answer import has_answer
+
+    if not has_answer(canvas.page, query):
+        budget = _NO_MATCH_BUDGET + canvas.count("\n".join(canvas.lead))
+        short = replace(canvas, budget=min(budget, canvas.budget or budget))
+        return report(replace(short, lead=(_NO_MATCH, *canvas.lead)), found)
+    urgent = urgent_lines(canvas, found)
+    text = page_or_answer(replace(canvas, lead=(*canvas.lead, *urgent)), query)
+    lines = text.split("\n")
+    answered = {line.strip() for line in lines}
+    if all(line[2:].strip() in answered for line in urgent):
+        return "\n".join(line for line in lines if line not in urgent)
+    return text

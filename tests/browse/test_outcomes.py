@@ -1,0 +1,78 @@
+"""An action's result shows what the next step needs."""
+
+import re
+
+from tests.support.cli import uid
+
+ROWS = "".join(
+    f"<tr><td>Part {n}<td>in stock since spring<td><button>Edit</button>" for n in range(80)
+)
+FIELDS = "".join(f"<p><label>Field number {n} of the long form <input></label>" for n in range(70))
+APP = f"""<nav><a href=#/>Home</a></nav><main id=app></main><script>
+const views = {{
+  list: note => `<h1>Parts</h1><p>${{note}}</p><table>{ROWS}</table><button onclick="show('form')">New</button>`,
+  form: () => `<h1>New part</h1>{FIELDS}<table>{ROWS}</table><button onclick="show('list', '81 parts')">Save</button>`,
+}};
+const show = (name, note) => app.innerHTML = views[name](note);
+show('list', '80 parts')</script>"""
+
+
+def test_a_form_comes_whole_and_its_list_folds_behind_a_uid(browser):
+    browser.open(APP, "--budget", 2000)
+    result = browser.act("New", "click")
+    assert result.count('textbox "Field number') == 70 and 'button "Save"' in result
+    assert not re.search(r"more \{1 line\}", result)
+
+
+def test_going_back_to_a_page_prints_only_what_is_new_there(browser):
+    browser.open(APP.replace(f"{FIELDS}<table>{ROWS}</table>", FIELDS), "--budget", 2000)
+    browser.act("New", "click")
+    _, come, gone, last = browser.act("Save", "click").splitlines()
+    assert (come, gone) == ("+ 81 parts", "- 80 parts") and last.startswith(
+        "(as shown before, but for these"
+    )
+
+
+def test_a_dialog_comes_before_a_long_list_and_the_rest_can_be_opened(browser):
+    browser.open(f"""<div id=app></div><button onclick="app.innerHTML = `<table>{ROWS}</table>`;
+    ask.show()">Load</button><dialog id=ask>Loaded <button>OK</button></dialog>""")
+    result = browser.act("Load", "click")
+    assert result.startswith("+ dialog")
+    assert "Part 79" in browser("snapshot", "--under", uid(result, "more"), "--full")
+
+
+def test_a_changed_part_of_a_card_comes_with_its_title(browser):
+    card = "<div><p>{0}</p><p>{1}</p><p class=s>Open</p></div>".format
+    cards = "".join(card(name, "words " * 30) for name in ("Alder", "Birch", "Cedar"))
+    browser.open(f"""<div>{cards}</div><button
+    onclick="document.querySelectorAll('.s')[1].innerText = 'Shut'">Go</button>""")
+    assert browser.act("Go", "click").splitlines()[:-1] == ["~ Birch", "~ Shut"]
+
+
+def test_a_toast_prints_once_and_is_not_still_loading(browser):
+    browser.open("""<div id=t role=status></div><button onclick="t.innerText = 'Billing saved';
+    setTimeout(() => t.innerText = '', 1500)">Save</button><button>Other</button>""")
+    assert browser.act("Save", "click") == "+ status\n+  Billing saved\n(settled: true)\n"
+    assert "Billing" not in browser.act("wait", "gone", "Billing", "--then", "Other", "click")
+
+
+def test_a_miss_fails_at_once_and_shows_the_controls(browser):
+    browser.open("<p>Words<p><button>Add card</button><input aria-label=Number>")
+    result = browser.run("act", "Wallet", "click")
+    assert result.status == 1 and 'nothing matches "Wallet"' in result.err
+    assert 'button "Add card"' in result.out and "Words" not in result.out
+
+
+def test_a_query_with_no_match_says_so_first_with_what_was_removed(browser):
+    browser.open(
+        f"<p id=p>Draft letter</p><table>{ROWS}</table><button onclick=p.remove()>Go</button>"
+    )
+    lines = browser.act("Go", "click", "--query", "zebra").splitlines()
+    assert lines[:-1] == ['note "nothing matches the query"', "- Draft letter"]
+
+
+def test_under_takes_a_description(browser):
+    browser.open("""<a href=#a>Apps</a><h2>Apps</h2><p>Calendar<h2>Keys</h2><p>Laptop
+    <div role=dialog><p>Sure?<p><button>Yes</button></div>""")
+    assert browser("snapshot", "--under", "Apps").splitlines()[1:-1] == ["## Apps", "Calendar"]
+    assert browser("snapshot", "--under", "dialog").splitlines()[1] == "dialog"
