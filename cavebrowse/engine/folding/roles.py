@@ -5,10 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from cavebrowse.engine.folding.forms import MASK, form_of, forms_of
+from cavebrowse.engine.folding.summary import ANY
 from cavebrowse.engine.folding.times import is_calendar, is_time
 
 MOST_STATES = 8
 _SKEW = 1.5
+_USUAL = 0.5
 _PROBED = 20
 _LONGEST_STATE = 40
 _NUMBER = re.compile(r"(?:[\w.-]*[=:])?[(\[\"]?[-+$€£]?\d[\d.,]*+([A-Za-zµ%/]{0,6})\W*")
@@ -53,7 +55,7 @@ def key_of(columns: Sequence[list[str]]) -> int | None:
     names = [at for at in varied if not is_numeric(columns[at])]
     plain = [at for at in names if not is_opaque(columns[at])]
     if plain:
-        return next((at for at in plain if has_names(columns[at])), plain[0])
+        return min(plain, key=lambda at: (not has_names(columns[at]), _is_process(columns[at][0])))
     # A whole number names its row only if it seldom recurs.
     distinct = {at: len(set(columns[at])) for at in varied if at not in names}
     numbers = [at for at, count in distinct.items() if count * 10 >= len(columns[at]) * 9]
@@ -70,6 +72,15 @@ def may_be_state(column: list[str]) -> bool:
     if max(map(len, distinct)) > _LONGEST_STATE or all(map(is_calendar, distinct)):
         return False
     return not (is_quantity(distinct) or all(map(_METHOD.fullmatch, distinct)))
+
+
+def as_state(column: list[str]) -> list[str]:
+    """Where one value is usual and many others occur, as with exit codes, they are one state."""
+    opening = column[:200]
+    if len(set(opening)) <= MOST_STATES or dominance(opening) < _USUAL or is_quantity(opening):
+        return column
+    usual = Counter(opening).most_common(1)[0][0]
+    return [value if value == usual else ANY for value in column]
 
 
 def dominance(column: list[str]) -> float:
@@ -100,6 +111,11 @@ def by_state(states: Sequence[list[str]], rows: Iterable[int]) -> list[list[int]
     for row in rows:
         groups[tuple([column[row] for column in states])].append(row)
     return sorted(groups.values(), key=len)
+
+
+def _is_process(value: str) -> bool:
+    """As in sshd[902]:, which says who wrote a line and not what it is about."""
+    return value.endswith("]:")
 
 
 def _is_number(value: str) -> bool:

@@ -15,11 +15,14 @@ _LONGEST_VALUE = 200
 _EXACT_DIGITS = 15  # beyond which two numbers can be the same float
 _WORD_START = re.compile(r"^[^\W_]+")
 _PART_OF_NUMBER = re.compile(r"0\d\d(?!\d)")  # as in 1 050
+_TENTH_MINOR = re.compile(r"\.\d0 ")
+_SINGLE_MINOR = re.compile(r"\.\d ")
 _MINUS = re.compile(r"(?<![^\s=:(\[])-$")
 _DATE = re.compile(r".*[ T:](?=\d\d:\d\d:\d\d)")
 _MOST_SLOTS = 8
 _MOST_RUNS = 4
 _SHORTEST_RUN = 5
+_LONG_MEMBER = 24  # a shorter one is given whole, ready to be copied
 
 
 def describe(values: list[str], most: int = _MOST_TALLIED) -> str:
@@ -54,7 +57,7 @@ def members(values: list[str]) -> str:
         slots = slots_of(values)
         varying = [at for at, slot in enumerate(slots) if len(set(slot)) > 1]
         runs = _runs(slots[varying[0]]) if len(varying) == 1 else []
-        if 0 < len(runs) * 2 <= len(values):
+        if runs and (len(runs) * 2 <= len(values) or len(values[0]) > _LONG_MEMBER):
             return _filled(values[0], slots, "{" + "|".join(runs) + "}")
     return _tally(counts, ordered=False)
 
@@ -103,7 +106,7 @@ def _extent(distinct: list[str], numbers: list[list[float]], most_runs: int) -> 
     if len(ends) > 1:
         return ANY
     low, high = (distinct[at] for at in ends.pop())
-    if _PART_OF_NUMBER.match(low):
+    if _PART_OF_NUMBER.match(low) or _are_versions(distinct):
         return ANY
     if max(len(low), len(high)) > _EXACT_DIGITS:
         try:
@@ -111,6 +114,12 @@ def _extent(distinct: list[str], numbers: list[list[float]], most_runs: int) -> 
         except InvalidOperation:
             return ANY
     return f"{{min {low}, max {high}}}"
+
+
+def _are_versions(distinct: list[str]) -> bool:
+    """1.10 beside 1.9 is no decimal."""
+    joined = " ".join(distinct) + " "
+    return bool(_TENTH_MINOR.search(joined) and _SINGLE_MINOR.search(joined))
 
 
 def _slot_by_slot(distinct: list[str], most_runs: int) -> str:
@@ -125,6 +134,8 @@ def _slot_by_slot(distinct: list[str], most_runs: int) -> str:
     if len(varying) != 1:
         return _filled(distinct[0], slots, ANY)
     literals = SLOT.split(distinct[0])
+    if "." in slots[varying[0]][0] and literals[varying[0]].endswith(("v", "V", "@", "==")):
+        return _filled(distinct[0], slots, ANY)
     if len(slots) == 1 and _MINUS.search(literals[0]):  # which turns the order round
         return (
             literals[0][:-1] + _slot([f"-{number}" for number in slots[0]], most_runs) + literals[1]

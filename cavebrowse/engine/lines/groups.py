@@ -17,9 +17,10 @@ FEWEST_COPIES = 5
 _FEWEST_ALIKE = 12
 _SAMPLED = 100
 _FALL_SECONDS = 30
-# Work in progress: a duration, a counter, an address, a command, a verb.
+_DURATION = re.compile(r"\d ?(?:[mµun]?s|sec)\b")
+# Work in progress: a counter, an address, a command, a verb.
 _ACTIVITY = re.compile(
-    r"\d ?(?:[mµun]?s|sec)\b|\[ *\d+(?:%|/\d+)\]|://| -\w\S* (?:\S+ )*?-\w|"
+    r"\[ *\d+(?:%|/\d+)\]|://| -\w\S* (?:\S+ )*?-\w|"
     r"^(?:\W*|\S*[\]:] +|[#\d. ]+)(?!Missing|Pending)[A-Z][a-z]+(?:ing|loaded) "
 )
 _LEVEL = re.compile(r"\b(?:INFO|DEBUG|TRACE|level=(?:info|debug))\b")
@@ -58,7 +59,11 @@ def _group(sheet: Sheet, lines: list[int]) -> Group:
     text = sheet.texts[lines[0]][:300]
     is_named = key is not None and roles.has_names(table.columns[key])
     group = Group(lines, table, key, is_named, bool(_LEVEL.search(text)))
-    is_active, is_stamped = bool(_ACTIVITY.search(text)), bool(sheet.stamps[lines[0]])
+    # A duration is a sign of work too, except in rows that start with a name.
+    is_active = bool(
+        _ACTIVITY.search(text) or (_DURATION.search(text) and not (is_named and key == 0))
+    )
+    is_stamped = bool(sheet.stamps[lines[0]])
     # Files that were written one after another have times in order, as events do.
     ends_in_name = is_named and key == len(table.columns) - 1 and not (is_active or group.has_level)
     is_files = ends_in_name and (not is_stamped or _are_adjacent(lines))
@@ -85,9 +90,16 @@ def _are_adjacent(lines: list[int]) -> bool:
     return list(map(sub, lines[1:], lines)).count(1) * 10 >= len(lines) * 8
 
 
+def _is_measure(column: list[str]) -> bool:
+    """A whole number that keeps recurring is more likely a code."""
+    return roles.is_quantity(column) or (
+        roles.is_numeric(column) and roles.dominance(column) < 1 / 4
+    )
+
+
 def _is_series(table: Table, key: int | None) -> bool:
     others = (table.columns[at] for at in table.varying() if at != key)
-    if not all(roles.is_numeric(column) or roles.may_be_state(column) for column in others):
+    if not all(_is_measure(column) or roles.may_be_state(column) for column in others):
         return False
     if key is None:
         return True

@@ -9,6 +9,7 @@ from cavebrowse.engine.folding.unusual import rare
 from cavebrowse.engine.lines import context
 from cavebrowse.engine.lines.groups import FEWEST_COPIES, Group, Kind
 from cavebrowse.engine.lines.layout import Layout
+from cavebrowse.engine.lines.shapes import are_akin
 from cavebrowse.engine.lines.sheet import Sheet
 from cavebrowse.engine.lines.templates import Table, summary
 
@@ -46,13 +47,16 @@ def fold_routine(sheet: Sheet, layout: Layout) -> None:
     busy = [group for group in groups if group.kind is Kind.EVENTS and len(group.lines) >= _BUSY]
     tersely = set(busy if sheet.settled and len(busy) > 1 else ())
     for group, rows, is_minority in parts:
-        # Among so few kinds of line, a smaller group is another fate of the same things.
-        is_other_fate = (
-            len(groups) <= _FEW_GROUPS and group is not largest and _has_short_keys(group)
-        )
+        is_other_fate = len(groups) <= _FEW_GROUPS and _is_other_fate(sheet, group, largest)
         rest = [row for row in rows if group.lines[row] in folding]
         if len(rest) >= FEWEST_COPIES:
             _fold(sheet, group, rest, is_minority or is_other_fate, terse=group in tersely)
+
+
+def _is_other_fate(sheet: Sheet, group: Group, largest: Group) -> bool:
+    """Among few kinds of line, a smaller group may tell of the same things in another state."""
+    shapes = (sheet.shapes[each.lines[0]] for each in (group, largest))
+    return group is not largest and (are_akin(*shapes) or _has_short_keys(group))
 
 
 def _are_sentences(group: Group) -> bool:

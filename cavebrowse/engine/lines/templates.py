@@ -55,7 +55,7 @@ class Table(NamedTuple):
         """The rows of each state, the largest last. What events have evenly is mostly a label."""
         states = [
             column
-            for column in filter(roles.may_be_state, self.columns)
+            for column in filter(roles.may_be_state, map(roles.as_state, self.columns))
             if not are_events
             or roles.is_skewed(column)
             or (has_key and (len(set(column)) == 2 or not roles.has_one_form(column)))
@@ -70,7 +70,7 @@ class Table(NamedTuple):
             at
             for at in self.varying()
             if at == key
-            or roles.may_be_state(self.columns[at])
+            or roles.may_be_state(roles.as_state(self.columns[at]))
             or _VERSION.match(self.columns[at][0])
         ]
 

@@ -26,6 +26,8 @@ class State(NamedTuple):
 
     def at(self, index: int) -> str:
         label, value = self.column.label, self.values[index] or '""'
+        if value == ANY and self.usual not in (ANY, _MISSING, *_NO_VALUE):
+            return f"{label} is not {self.usual}"
         return f"no {label}" if value == _MISSING else f"{label}={value}"
 
 
@@ -44,11 +46,11 @@ def states_of(columns: list[Column], rows: list[int]) -> list[State]:
 
 
 def _values(column: Column, rows: list[int]) -> list[str]:
-    """Of a field with many values, the state is only whether it has one."""
+    """Of a field with many values, the state is whether it has one, or has the usual one."""
     values, is_full = column.values, column.holders == len(rows)
     if len(column.distinct) > roles.MOST_STATES:
         if is_full and _NO_VALUE.isdisjoint(column.distinct):
-            return []
+            return roles.as_state(values)
         values = [value if value in _NO_VALUE else ANY for value in values]
     if is_full:
         return values

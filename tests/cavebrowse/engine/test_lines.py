@@ -276,3 +276,23 @@ def test_ticked_rows_with_different_states_are_not_merely_counted():
 def test_the_includes_that_lead_to_a_diagnostic_go_with_it():
     report = "In file included from {}.c:1:\nkv.h:6:12: warning: x is defined but not used\n"
     assert shortened("".join(map(report.format, WORDS))).count("included from") == 1
+
+
+def test_the_smaller_of_two_fates_is_listed_however_long_its_names():
+    doomed = range(1, 200, 3)
+    line = "Would {} https://store.example/backups/{} now\n"
+    text = "".join(line.format("delete" if n in doomed else "keep", n) for n in range(200))
+    assert "delete https://store.example/backups/{1|4|7|10|" in shortened(text)
+
+
+def test_many_different_codes_beside_a_usual_one_all_stay():
+    rows = [f"job {n} exited with status {0 if n % 3 else 1 + n % 11}" for n in range(120)]
+    output = shortened("\n".join(rows))
+    assert "exited with status 0\n" in output and "{0..11}" not in output
+    assert all(row.removeprefix("job ") in output for row in rows[::3])
+
+
+def test_a_table_of_names_and_durations_is_a_listing():
+    rows = [f"{word} took {n * 37 % 300} ms" for n, word in enumerate(WORDS)]
+    output = shown("\n".join(rows))
+    assert all(row.removesuffix(" ms") in output for row in rows)
