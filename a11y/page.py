@@ -9,6 +9,7 @@ from a11y.tree.build import build
 from a11y.tree.hints import name_the_unnamed
 from a11y.tree.links import merge_card_links
 from a11y.tree.node import Key, Node
+from a11y.tree.omissions import gestures, omissions
 from a11y.tree.payload import Frame
 
 
@@ -25,6 +26,8 @@ class Page:
         name_the_unnamed(controls)
         self.controls: dict[Key, Node] = {control.key: control for control in controls}
         self.lines = lay_out(self.root)
+        layouts = [frame.layout for frame in frames]
+        self.omissions, self.gestures = omissions(layouts), gestures(layouts)
         self.derived: dict[str, Any] = {}  # indexes, kept for as long as this look is
 
     @cached_property

@@ -6,7 +6,7 @@ from functools import cache
 WORLD = "cavebrowse"
 _FOLDER = os.path.join(os.path.dirname(__file__), "js")
 # These share one scope in our isolated world, beyond the page's patched globals.
-_ISOLATED = ("dom", "watch", "aim", "fields", "scroll", "marks")
+_ISOLATED = ("dom", "watch", "aim", "reveals", "fields", "scroll", "marks")
 
 
 @cache

@@ -25,8 +25,9 @@ def flow(node: Node) -> list[Line]:
     """The lines of a node's content."""
     children = node.children
     if len(children) == 1 and children[0].role == "text" and "\n" not in children[0].name:
-        text = " ".join(children[0].name.split())
-        return [Line("text", node, [text])] if text else []
+        if not children[0].states:
+            text = " ".join(children[0].name.split())
+            return [Line("text", node, [text])] if text else []
     state = _Flow(node)
     state.add(children)
     state.end_line()
@@ -38,11 +39,13 @@ class _Flow:
         self.lines: list[Line] = []
         self._block = block
         self._parts: list[Part] = []
+        self._marked = False
 
     def add(self, nodes: list[Node]) -> None:
         for node in nodes:
             role = node.role
             if role == "text":
+                self._mark(node)
                 self._text(node.name)
             elif role == "break":
                 self.end_line()
@@ -62,7 +65,12 @@ class _Flow:
             if isinstance(parts[0], Node) and parts[0].level and len(parts) == 1:
                 line.kind, line.level = "heading", parts[0].level
             self.lines.append(line)
-        self._parts = []
+        self._parts, self._marked = [], False
+
+    def _mark(self, text: Node) -> None:
+        if roles.TRANSPARENT in text.states and text.name.strip() and not self._marked:
+            self._parts.append(Node(roles.TRANSPARENT, "", text.key))
+            self._marked = True
 
     def _text(self, text: str) -> None:
         first, *rest = text.split("\n")

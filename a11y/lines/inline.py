@@ -9,6 +9,8 @@ from a11y.tree.node import Node
 from cavebase.text import letters, repeats
 
 _LONGEST_RUN = 200  # characters of the names in one line of links
+_LONGEST_STATUS = 12  # letters
+_MOST = 0.8
 _LONG_RECORD = 3  # parts
 _ONLY_SEPARATORS = re.compile(r"[|·•/\[\]›»>–—\- ]+")
 _BULLETS = "•◦▪‣● \u200c\u200d"
@@ -54,18 +56,29 @@ def is_separator(text: str, before: Part | None, after: Part | None) -> bool:
 def is_label_of(text: str, before: Part | None, after: Part | None) -> bool:
     words = text.rstrip(":") or text
     return any(
-        isinstance(part, Node) and part.role in roles.INPUTS and repeats(words, part.name)
+        isinstance(part, Node) and part.role in roles.INPUTS and _is_said_by(words, part.name)
         for part in (before, after)
     )
+
+
+def _is_said_by(text: str, other: str) -> bool:
+    """It is how the other begins, or most of it: "Mark as paid" does not say "Paid"."""
+    words, said = letters(text), letters(other)
+    return repeats(text, other) and (said.startswith(words) or len(words) >= len(said) * _MOST)
 
 
 def is_repeated(node: Node, before: Part | None, after: Part | None) -> bool:
     """An image that a neighbour describes, or the first of two links to one place."""
     if node.role == "img":
-        words = letters(node.name)
         neighbours = (p.name if isinstance(p, Node) else p for p in (before, after))
-        return any(isinstance(text, str) and words in letters(text) for text in neighbours)
+        return any(isinstance(text, str) and _describes(text, node.name) for text in neighbours)
     return isinstance(after, Node) and leads_to_same_place(node, after)
+
+
+def _describes(text: str, alt: str) -> bool:
+    words = letters(alt)
+    is_a_phrase = len(words) > _LONGEST_STATUS and words in letters(text)
+    return is_a_phrase or words == letters(text) or _is_said_by(alt, text)
 
 
 def leads_to_same_place(link: Node, other: Node) -> bool:

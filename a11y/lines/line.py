@@ -5,6 +5,7 @@ from enum import Enum
 from typing import Literal
 
 from a11y.tree.node import Key, Node
+from a11y.tree.roles import TRANSPARENT
 
 
 class Bar(Enum):
@@ -67,6 +68,19 @@ class Line:
     def text(self) -> str:
         """Its words, with the names and values of its controls."""
         return " ".join(filter(None, map(words_of, self.parts)))
+
+    def seen_text(self) -> str:
+        """Without what is marked as transparent. The mark holds to the end of its block."""
+        seen, is_marked = [], False
+        for part in self.parts:
+            if isinstance(part, str):
+                seen.append("" if is_marked else part)
+            else:
+                is_marked = isinstance(part, Node) and (
+                    part.role == TRANSPARENT or TRANSPARENT in part.states
+                )
+                seen.append("" if is_marked else words_of(part))
+        return " ".join(filter(None, seen))
 
     def length(self) -> int:
         return sum(len(words_of(part)) + 1 for part in self.parts)

@@ -63,6 +63,8 @@ class Printer:
     def node(self, node: Node) -> str:
         if node.role == "options":
             return _options(node)
+        if node.role == roles.TRANSPARENT:
+            return f"{{{node.role}}}"
         if not node.control:
             named = node.name or node.role in roles.GAUGES
             text = f"{node.role} {quote(node.name)}" if named else node.role

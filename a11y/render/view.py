@@ -17,6 +17,7 @@ PAGE_BUDGET = 2000
 ANSWER_BUDGET = 600
 ARRIVAL_BUDGET = 1200  # for a page that an action has led to
 PANEL_BUDGET = 3000  # the most that an action's result grows to, for a dialog or form
+_ROOM_FOR_NOTES = 100
 
 
 def styled(canvas: Canvas, mode: Mode) -> Canvas:
@@ -31,6 +32,8 @@ def whole(canvas: Canvas, mode: Mode = "all", note: str = "", earlier: Page | No
     if mode != "all" and (dropped := canvas.page.lines.size - root.size) > 0:
         what = "of text" if mode == "interactive" else "of navigation and structure"
         note = "; ".join(filter(None, (note, f"without {counted(dropped, 'line')} {what}")))
+    if canvas.budget is None or canvas.budget >= _ROOM_FOR_NOTES:
+        note = "; ".join(filter(None, (note, *canvas.page.omissions, *canvas.page.gestures)))
     familiar = familiar_regions(root, earlier.lines) if earlier else set()
     return Outline(styled(canvas, mode), root.children, keys, mode, note).whole(familiar)
 

@@ -142,9 +142,10 @@ def _marked(line: Line, *, at: int) -> Line:
 def _no_match(canvas: Canvas, index: Index, mode: Mode, within: set[Line] | None) -> str:
     short = _OUTLINE + canvas.count("\n".join(canvas.lead))
     canvas = replace(canvas, budget=min(short, canvas.budget or short))
+    note = "no match in what is shown" if canvas.page.omissions else "no match"
     if canvas.room() < _SMALLEST_OUTLINE:
-        return canvas.fit(0, lambda _, printer: ([], "no match"))
+        return canvas.fit(0, lambda _, printer: ([], note))
     if within is None:
-        return view.whole(canvas, mode, "no match")
+        return view.whole(canvas, mode, note)
     tops = [line for line in index.own if line in within and line.parent not in within]
-    return Outline(view.styled(canvas, mode), tops, index.keys, mode, "no match").whole(set())
+    return Outline(view.styled(canvas, mode), tops, index.keys, mode, note).whole(set())

@@ -32,7 +32,7 @@ class _Builder:
         self._layout = self._frame.layout
         self._nodes = self._frame.nodes
         self._name = self._frame.document
-        self._unvisited = dict(self._nodes)
+        self._unvisited = self._nodes | self._layout.grafts
         self._unvisited.pop(self._frame.root, None)
         self._by_dom_id: dict[int, Node] = {}
         self._tables: list[Node] = []
@@ -63,9 +63,21 @@ class _Builder:
         for dom_id in self._layout.roleless_by_parent.get(raw.dom_id, ()):
             if self._is_visible(raw):
                 out.append(self._roleless(dom_id, ""))
+        if raw.dom_id in self._layout.grafts_last:
+            self._graft(self._layout.grafts_last[raw.dom_id], depth + 1, out)
         if raw.dom_id in self._layout.unspoken_last:
             out += self._unspoken(raw, self._layout.unspoken_last[raw.dom_id])
         return out
+
+    def _graft(self, ids: list[str], depth: int, out: list[Node]) -> None:
+        for each in ids:
+            nodes: list[Node] = []
+            if raw := self._unvisited.pop(each, None):
+                self._add(raw, depth, nodes)
+            if nodes and not self._layout.joints.get(nodes[0].key[1]):
+                space = Node("text", " ", nodes[0].key)  # or its digits could run into others
+                nodes = [space, *nodes, space.bare_copy()] if not nodes[0].block else nodes
+            out += nodes
 
     def _unspoken(self, beside: RawNode, texts: list[tuple[str, bool]]) -> list[Node]:
         key = (self._name, -beside.dom_id)  # no element stands for them
@@ -94,9 +106,22 @@ class _Builder:
             stack += below
 
     def _visit(self, raw: RawNode, depth: int, out: list[Node]) -> None:
+        layout = self._layout
+        if raw.dom_id in layout.grafts_before:
+            self._graft(layout.grafts_before[raw.dom_id], depth, out)
+        if raw.dom_id in layout.unspoken_before:
+            out += self._unspoken(raw, layout.unspoken_before[raw.dom_id])
+        if raw.dom_id in layout.unseen:
+            if self._is_block(raw.role.value, raw.dom_id) and raw.role.value != "StaticText":
+                out.append(Node("break", "", (self._name, raw.dom_id)))
+        elif raw.dom_id in layout.glyphs:
+            if element := layout.roleless_by_text.get(raw.dom_id):
+                out.append(self._roleless(element, ""))
+        else:
+            self._add(raw, depth, out)
+
+    def _add(self, raw: RawNode, depth: int, out: list[Node]) -> None:
         role = raw.role.value
-        if raw.dom_id in self._layout.unspoken_before:
-            out += self._unspoken(raw, self._layout.unspoken_before[raw.dom_id])
         if role == "StaticText":
             self._text(raw, out)
         elif role == "LineBreak":
@@ -113,8 +138,12 @@ class _Builder:
         if element := self._layout.roleless_by_text.get(raw.dom_id):
             out.append(self._roleless(element, clean(text)))
         else:
-            text = " " + text if raw.dom_id in self._layout.apart else text
+            if (mark := self._layout.joints.get(raw.dom_id)) is not None:
+                text = mark + text.lstrip() if mark else text.rstrip()
+            elif raw.dom_id in self._layout.apart:
+                text = " " + text
             out.append(Node("text", text, (self._name, raw.dom_id)))
+            self._mark(out[-1])
             if raw.dom_id in self._layout.struck:
                 prune.strike(out[-1:])
 
@@ -124,7 +153,19 @@ class _Builder:
         node.control = True
         if dom_id in self._layout.chosen:
             prune.mark_chosen(node)
+        self._mark(node)
         return node
+
+    def _mark(self, node: Node) -> None:
+        """The states that come of a node's looks."""
+        dom_id, layout = node.key[1], self._layout
+        if dom_id in layout.transparent:
+            node.states += (roles.TRANSPARENT,)
+        node.faint = dom_id in layout.transparent or dom_id in layout.dormant
+        if node.control:
+            node.states += ("struck",) * (dom_id in layout.struck_controls)
+            node.states += ("hover",) * (dom_id in layout.hovers)
+            node.side = layout.sides.get(dom_id, 0)
 
     def _element(self, raw: RawNode, role: str, depth: int, out: list[Node]) -> None:
         dom_id, layout = raw.dom_id, self._layout
@@ -133,14 +174,17 @@ class _Builder:
             role = role if role in roles.CONTROLS else "textbox"
         if dom_id in layout.preformatted and role in ("generic", "code", "group", "region"):
             role = "pre"
-        name = "" if role in roles.CELLS else clean(raw.name.value)
+        name = "" if role in roles.CELLS else layout.names.get(dom_id) or clean(raw.name.value)
         node = Node(role, name, (self._name, dom_id), block=self._is_block(role, dom_id))
-        if role == "superscript" and out and out[-1].role == "text" and out[-1].name[-1:].isdigit():
-            out.append(Node("text", "^", node.key))  # 10³ is not 103
         if role == "iframe":
             self._stitch(node, depth)
         elif role not in _OPAQUE and role not in roles.GAUGES:
             node.adopt(self._children(raw, depth))
+        if role == "superscript" and out and prune.needs_a_caret(out[-1], node):
+            out.append(Node("text", "^", node.key))
+        if role in roles.CELLS and not node.children and (label := clean(raw.name.value)):
+            if not raw.children:
+                node.adopt([Node("text", label, node.key)])
         if role == "combobox" and any(n.role == role for c in node.children for n in c.walk()):
             node.role, node.name = "generic", ""  # the frame has the role of the field inside it
         elif role in roles.CONTROLS or (role != "pre" and roles.is_unknown(role)):
@@ -149,6 +193,10 @@ class _Builder:
             self._structure(node, raw, properties)
         if dom_id in layout.chosen:
             prune.mark_chosen(node)
+        for each in (
+            (node,) if node.control else prune.controls_for(node, dom_id in layout.roleless)
+        ):
+            self._mark(each)
         if dom_id in layout.sorted_by and not raw.ignored:
             node.adopt([*node.children, Node("text", f" ({layout.sorted_by[dom_id]})", node.key)])
         self._by_dom_id[dom_id] = node
@@ -212,7 +260,7 @@ class _Builder:
                 grids.put_in_order(node, layout.places)
         elif node.role == "tooltip" and node.children:
             node.name = ""  # it repeats the content
-        elif node.role == "deletion":
+        elif node.role == "deletion" and dom_id not in layout.struck_controls:
             prune.strike(node.children)
         elif node.role in roles.CELLS and dom_id in layout.spans:
             node.value = "{} {}".format(*layout.spans[dom_id])

@@ -1,5 +1,9 @@
 """Names for controls that have none, from what stands beside them."""
 
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
 from a11y.tree import roles
 from a11y.tree.node import Node
 from a11y.tree.prune import HINT
@@ -9,47 +13,23 @@ _LONGEST_LABEL = 60
 _LONGEST_NEAR = 30
 _LEVELS_UP = 4
 _SIBLINGS = 6
+_BEFORE, _AFTER = -1, 1
+_ROWS = roles.CONTAINERS | {"row", "layoutrow", "listitem"}
 
 
 def name_the_unnamed(controls: list[Node]) -> None:
     unnamed = [control for control in controls if not control.name]
-    places: dict[int, dict[int, int]] = {}
+    if not unnamed:
+        return
+    around = _Surroundings(controls)
     for control in unnamed:
         markup = ""
         if control.children and control.children[0].role == HINT:
             markup = control.children.pop(0).name
         if control.role == "scrollable" or control.role in roles.CONTAINERS:
             continue
-        label = _label(control, places) if control.role in roles.INPUTS else ""
-        control.name = label or markup or _destination(control) or _near(control, places)
-
-
-def _label(field: Node, places: dict[int, dict[int, int]]) -> str:
-    """A field's label stands before it, and a checkbox's after it."""
-    step = 1 if field.role in roles.TOGGLES or _labels_trail(field, places) else -1
-    text = _beside(field, step, places, past_controls=False)
-    return text if len(text) <= _LONGEST_LABEL else ""
-
-
-def _labels_trail(field: Node, places: dict[int, dict[int, int]]) -> bool:
-    """Whether it is one of a run of blocks that each hold a field and then its words."""
-
-    def is_such(block: Node) -> bool:
-        first, *rest = block.children[:_SIBLINGS] or [block]
-        return first.role in roles.FIELDS and any(_edge_text(each, 1) for each in rest)
-
-    block = field.parent
-    if block is None or block.parent is None or block.children[0] is not field:
-        return False
-    at = _place(block, block.parent, places)
-    around = block.parent.children[max(0, at - 1) : at + 2]
-    return is_such(block) and sum(map(is_such, around)) > 1
-
-
-def _place(node: Node, parent: Node, places: dict[int, dict[int, int]]) -> int:
-    if id(parent) not in places:
-        places[id(parent)] = {id(child): at for at, child in enumerate(parent.children)}
-    return places[id(parent)].get(id(node), 0)
+        label = around.label(control) if control.role in roles.INPUTS else ""
+        control.name = label or markup or _destination(control) or around.near(control)
 
 
 def _destination(link: Node) -> str:
@@ -61,33 +41,106 @@ def _destination(link: Node) -> str:
     return shorten(ending, _LONGEST_NEAR)
 
 
-def _near(control: Node, places: dict[int, dict[int, int]]) -> str:
-    for step in (1, -1) if control.role in roles.TOGGLES else (-1, 1):
-        if text := _beside(control, step, places, past_controls=True):
-            return "near " + shorten(text, _LONGEST_NEAR)
-    return ""
+class _Surroundings:
+    def __init__(self, controls: list[Node]) -> None:
+        self._places: dict[int, dict[int, int]] = {}
+        self._runs: dict[int, int] = {}
+        self._fields = Counter(  # that each block holds
+            id(holder)
+            for control in controls
+            if control.role in roles.INPUTS
+            for holder in (control, *islice(control.ancestors(), _SIBLINGS * 2))
+        )
 
+    def label(self, field: Node) -> str:
+        """The words of its own row. A field's stand before it as a rule, and a checkbox's after."""
+        is_toggle = field.role in roles.TOGGLES
+        usual = _AFTER if is_toggle else _BEFORE
+        unit = ""
+        for node, parent in self._levels(field):
+            texts = {step: self._beside(node, parent, step) for step in (_BEFORE, _AFTER)}
+            if not any(texts.values()):
+                if None in texts.values() and self._fields[id(parent)] > 1:
+                    break
+                continue
+            if self._fields[id(parent)] > 1:
+                level = field.side if is_toggle or field.side == _BEFORE else 0
+                step = level or self._run_direction(parent) or usual
+            elif all(texts.values()):
+                step = (is_toggle and field.side) or usual
+            else:
+                step = _BEFORE if texts[_BEFORE] else _AFTER
+                if step != usual and not is_toggle:  # "EUR", if a label is found further out
+                    unit = unit or texts[step] or ""
+                    continue
+            text = texts[step] or ""
+            if is_toggle and step == _BEFORE and self._fields[id(parent)] == 1:
+                text = self._title_before(node, parent) or text
+            if unit and self._fields[id(parent)] > 1 and not self._run_direction(parent):
+                text = unit
+            return _if_short(text or unit)
+        return _if_short(unit) if self._has_like_rows(field) else ""
 
-def _beside(
-    node: Node, step: int, places: dict[int, dict[int, int]], *, past_controls: bool
-) -> str:
-    for _ in range(_LEVELS_UP):
-        parent = node.parent
-        if parent is None:
-            break
-        at = _place(node, parent, places)
-        for distance in range(1, _SIBLINGS + 1):
-            if not 0 <= at + step * distance < len(parent.children):
-                break
-            text = _edge_text(parent.children[at + step * distance], step, past_controls)
-            if text is None and not past_controls:
-                return ""
-            if text:
+    def near(self, control: Node) -> str:
+        usual = _AFTER if control.role in roles.TOGGLES else _BEFORE
+        first = control.side or usual
+        for node, parent in self._levels(control):
+            for step in (first, -first):
+                if text := self._beside(node, parent, step, past_controls=True):
+                    return "near " + shorten(text, _LONGEST_NEAR)
+        return ""
+
+    def _has_like_rows(self, field: Node) -> bool:
+        return any(self._fields[id(parent)] > 1 for _, parent in self._levels(field))
+
+    def _levels(self, node: Node) -> Iterator[tuple[Node, Node]]:
+        """Outward, to the edge of its row."""
+        for parent in islice(node.ancestors(), _LEVELS_UP):
+            yield node, parent
+            if parent.role in _ROWS:
+                return
+            node = parent
+
+    def _siblings(self, node: Node, parent: Node, step: int) -> list[Node]:
+        if id(parent) not in self._places:
+            self._places[id(parent)] = {id(child): at for at, child in enumerate(parent.children)}
+        at = self._places[id(parent)].get(id(node), 0)
+        if step == _AFTER:
+            return parent.children[at + 1 : at + 1 + _SIBLINGS]
+        return parent.children[max(0, at - _SIBLINGS) : at][::-1]
+
+    def _beside(
+        self, node: Node, parent: Node, step: int, *, past_controls: bool = False
+    ) -> str | None:
+        """None if a control comes first. The words in another field's block are that field's."""
+        for sibling in self._siblings(node, parent, step):
+            text = None if self._fields[id(sibling)] else _edge_text(sibling, step, past_controls)
+            if text or (text is None and not past_controls):
                 return text
-        if parent.role in ("row", "layoutrow", "listitem") or parent.role in roles.CONTAINERS:
-            break
-        node = parent
-    return ""
+        return ""
+
+    def _title_before(self, node: Node, parent: Node) -> str:
+        """A setting's title comes before its description."""
+        blocks = (each for each in self._siblings(node, parent, _BEFORE) if each.children)
+        block = next(blocks, None)
+        is_nearest = block and _edge_text(block, _BEFORE) == self._beside(node, parent, _BEFORE)
+        return (_edge_text(block, _AFTER) or "") if block and is_nearest else ""
+
+    def _run_direction(self, parent: Node) -> int:
+        """Where words and fields take turns, the end that has a field tells which come first."""
+        if id(parent) not in self._runs:
+            marks = "".join(map(self._mark, parent.children))
+            self._runs[id(parent)] = marks.startswith("FT") - marks.endswith("TF")
+        return self._runs[id(parent)]
+
+    def _mark(self, node: Node) -> str:
+        if self._fields[id(node)]:
+            return "F"
+        return "T" if node.role != "heading" and _edge_text(node, _AFTER) else ""
+
+
+def _if_short(text: str) -> str:
+    return text if len(text) <= _LONGEST_LABEL else ""
 
 
 def _edge_text(node: Node, step: int, past_controls: bool = False) -> str | None:

@@ -31,7 +31,7 @@ class Property(Struct, gc=False):
     value: Value
 
 
-class RawNode(Struct, gc=False):
+class RawNode(Struct, gc=False, omit_defaults=True):
     id: str = field(name="nodeId")
     ignored: bool = False
     reasons: tuple[Property, ...] = field(default=(), name="ignoredReasons")
@@ -80,10 +80,29 @@ class Layout(Struct, omit_defaults=True):
     spans: dict[int, tuple[int, int]] = {}  # rows, columns
     places: dict[int, int] = {}  # the number of a grid's row, or of a cell's column
     sorted_by: dict[int, str] = {}  # a column's header, and the direction
-    # Visible aria-hidden text and whether it is a block, before a node or at a node's end.
+    unseen: set[int] = set()  # left out, since a person cannot see them
+    unseen_parts: int = 0
+    transparent: set[int] = set()  # marked, since they may fade in
+    dormant: set[int] = set()  # a style rule shows them under the pointer or with the focus
+    hovers: set[int] = set()  # pointing at these shows more
+    hover_rows: bool = False
+    context_menus: bool = False
+    glyphs: set[int] = set()  # words that a font draws as a picture
+    joints: dict[int, str] = {}  # the mark before small digits, and "" for the text before it
+    struck_controls: set[int] = set()
+    names: dict[int, str] = {}  # Chrome's, corrected for those three
+    sides: dict[int, int] = {}  # whether a control's words stand before it (-1) or after it (1)
+    nameless_icons: int = 0
+    undrawn: list[tuple[int, str, bool]] = []  # how many rows or columns, and if that is a guess
+    pdfs: int = 0
+    # What shows and is not in Chrome's tree, to be put before a node or at a node's end.
+    grafts: dict[str, RawNode] = {}
+    grafts_before: dict[int, list[str]] = {}
+    grafts_last: dict[int, list[str]] = {}
+    # The same as older snapshots store it: a text, and whether it is a block.
     unspoken_before: dict[int, list[tuple[str, bool]]] = {}
     unspoken_last: dict[int, list[tuple[str, bool]]] = {}
-    unspoken_regions: int = 0  # that are too large for that
+    unspoken_regions: int = 0  # aria-hidden, and perhaps covered
     hints: dict[int, str] = {}
     placeholders: dict[int, str] = {}
     editors: dict[int, str] = {}  # a code editor's outer element, and the lines that it shows

@@ -11,9 +11,7 @@ from cavebase.text import clean, repeats, shorten
 HINT = "hint"  # the role of a child that holds a name of last resort
 _LONGEST_TEXT_NAME = 120
 _FILE_NAME = re.compile(r"\S+\.(png|jpe?g|gif|svg|webp|avif)", re.IGNORECASE)
-_MEANINGLESS_ALT = frozenset(
-    ("image", "icon", "img", "photo", "picture", "spacer", "avatar", "line")
-)
+_MEANINGLESS_ALT = frozenset(("image", "icon", "img", "photo", "picture", "spacer", "avatar"))
 # These keep their place in the structure, and a control is put inside them.
 _KEEPS_ROLE = roles.CELLS | roles.CONTAINERS | {"row", "layoutrow", "heading", "listitem", "term"}
 _ICON_CHARACTERS = frozenset("•◦▪«»‹›×✕✖☰▾▼▴▲▸▶◂◀←→⋮…")
@@ -45,6 +43,21 @@ def is_block_wrapper(node: Node) -> bool:
     if node.role != "generic" or node.name or node.states or len(node.children) != 1:
         return False
     return node.children[0].block
+
+
+def needs_a_caret(before: Node, raised: Node) -> bool:
+    """10³ is not 103. Cents have their point already."""
+    follows_a_digit = before.role == "text" and before.name[-1:].isdigit()
+    return follows_a_digit and not raised.text().startswith((".", ","))
+
+
+def controls_for(node: Node, is_offered: bool) -> list[Node]:
+    """A row or an item that is offered has its control inside it."""
+    return (
+        [each for each in node.walk() if each.control and each.key == node.key]
+        if is_offered
+        else []
+    )
 
 
 def is_meaningless_image(name: str) -> bool:

@@ -46,6 +46,8 @@ TOGGLES = _words("checkbox radio switch menuitemcheckbox menuitemradio")
 CONTROLS = FIELDS | TOGGLES | _words("button link listbox option menuitem tab treeitem scrollbar")
 INPUTS = FIELDS | TOGGLES | {"listbox"}
 
+TRANSPARENT = "transparent"  # a state of a control or a text, and the role of its mark in a line
+
 DIALOGS = _words("dialog alertdialog")
 NOTICES = _words("alert status")
 TABLES = _words("table grid treegrid")

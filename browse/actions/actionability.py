@@ -174,6 +174,9 @@ class Stage:
                 outcome = await self._probe(found, how)
             except ProtocolError as error:
                 outcome = _Obstacle(f"out of reach ({error.reason})")
+            if isinstance(outcome, Aimed) and outcome.node.faint and aim.enabled:
+                await Mouse((await self.tab()).session).move(outcome.point)  # which may show it
+                outcome = _Obstacle("transparent")
             if isinstance(outcome, Aimed):
                 return outcome
             align = None
@@ -205,10 +208,14 @@ class Stage:
     async def _probe(self, found: Aimed, how: dict[str, Any]) -> Aimed | _Obstacle | None:
         """None after scrolling."""
         element = found.element
+        if found.node.faint:
+            await element.run("wake")
         spot = await element.run("aim", how)
         if "obstacle" in spot:
             return _Obstacle(spot["obstacle"], element if spot["obstacle"] == "covered" else None)
         if "scrolled" in spot:
+            if spot["uncovered"]:
+                self.note(f"{self.name(found)} was cut off by its container, which was scrolled")
             if spot["scrolled"] == "pane":
                 await self.watch.settle(_REDRAW_SECONDS)
             if element.frame.parent:  # the frames above scroll a moment later

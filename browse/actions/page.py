@@ -71,7 +71,9 @@ async def wait(stage: Stage, _: None, values: list[str]) -> None:
 
 def shows(page: Page, text: str) -> bool:
     if "folded text" not in page.derived:
-        page.derived["folded text"] = _squeezed(" ".join(line.text() for line in page.lines.walk()))
+        page.derived["folded text"] = _squeezed(
+            " ".join(line.seen_text() for line in page.lines.walk())
+        )
     return _squeezed(text) in page.derived["folded text"]
 
 

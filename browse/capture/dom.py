@@ -1,18 +1,28 @@
 """A DOM snapshot, read for what the accessibility tree leaves out. It is never stored."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
 from a11y.tree.payload import decode
+from browse.capture.clipping import Rect
 
-STYLES = ("display", "cursor", "overflow-y", "text-decoration-line", "visibility", "opacity")
-DISPLAY, CURSOR, OVERFLOW, DECORATION, VISIBILITY, OPACITY = range(len(STYLES))
+STYLES = (
+    *("display", "cursor", "overflow-y", "text-decoration-line", "visibility", "opacity"),
+    *("overflow-x", "position", "clip", "clip-path", "filter", "color", "background-image"),
+    "font-family",
+)
+DISPLAY, CURSOR, OVERFLOW, DECORATION, VISIBILITY, OPACITY = range(6)
+OVERFLOW_X, POSITION, CLIP, CLIP_PATH, FILTER, COLOR, BACKGROUND, FONT = range(6, len(STYLES))
+FLOATING = ("absolute", "fixed")
 ELEMENT, TEXT = 1, 3
-_ROOTS = ("html", "body")
+
+Box = tuple[float, float, float, float]  # x, y, width, height
 
 
 class _Rare(Struct):
@@ -38,7 +48,7 @@ class _Nodes(Struct, rename="camel"):
 class _Boxes(Struct, rename="camel"):
     node_index: list[int]
     styles: list[tuple[int, ...]]
-    bounds: list[msgspec.Raw]
+    bounds: list[Box]
     text: list[int]
 
 
@@ -53,6 +63,9 @@ class _Document(Struct, rename="camel"):
     nodes: _Nodes
     layout: _Boxes
     text_boxes: _TextBoxes
+    content_width: float = 0
+    scroll_offset_x: float = 0
+    scroll_offset_y: float = 0
 
 
 class _Snapshot(Struct):
@@ -82,6 +95,10 @@ class Dom:
         # A node with several boxes keeps its first.
         numbers = range(len(self.boxes.node_index) - 1, -1, -1)
         self.box_of = dict(zip(reversed(self.boxes.node_index), numbers, strict=True))
+        _, _, width, height = self.bounds(0)
+        left, top = document.scroll_offset_x, document.scroll_offset_y
+        self.width = document.content_width
+        self.viewport: Rect = left, top, left + width, top + height
 
     @cached_property
     def index_of(self) -> dict[int, int]:
@@ -104,6 +121,31 @@ class Dom:
             if pairs
         }
 
+    @cached_property
+    def by_id(self) -> dict[str, int]:
+        return {each["id"]: i for i, each in self.with_attributes.items() if each.get("id")}
+
+    @cached_property
+    def labels(self) -> dict[str, int]:
+        """By the id of their field."""
+        return {each["for"]: i for i, each in self.with_attributes.items() if each.get("for")}
+
+    @cached_property
+    def checked(self) -> set[int]:
+        return {*self.nodes.input_checked.index, *self.nodes.option_selected.index}
+
+    @cached_property
+    def values(self) -> dict[int, str]:
+        return {
+            index: self.strings[value]
+            for rare in (self.nodes.input_value, self.nodes.text_value)
+            for index, value in zip(rare.index, rare.value, strict=True)
+        }
+
+    def role(self, index: int) -> str:
+        """As it is written, or else the tag."""
+        return self.attributes(index).get("role") or self.tag(index)
+
     def tag(self, index: int) -> str:
         return self.strings[self.nodes.node_name[index]].lower()
 
@@ -114,21 +156,19 @@ class Dom:
         styles = self.boxes.styles[self.box_of[index]] if index in self.box_of else ()
         return self.strings[styles[which]] if styles else ""
 
-    def bounds(self, index: int) -> list[float]:
-        """x, y, width and height; all zero for a node that is not laid out."""
-        if index not in self.box_of:
-            return [0.0] * 4
-        return msgspec.json.decode(self.boxes.bounds[self.box_of[index]], type=list[float])
+    def bounds(self, index: int) -> Box:
+        """From the document's top left corner; all zero for a node that is not laid out."""
+        return self.boxes.bounds[self.box_of[index]] if index in self.box_of else (0, 0, 0, 0)
 
-    def holds_point(self, index: int, x: float, y: float) -> bool:
-        """False if the element clips its content, and the point lies outside it."""
-        if self.style(index, OVERFLOW) not in ("hidden", "clip") or self.tag(index) in _ROOTS:
-            return True
-        left, top, width, height = self.bounds(index)
-        return left - 1 <= x < left + width - 1 and top <= y < top + height
+    def rect(self, index: int) -> Rect:
+        x, y, width, height = self.bounds(index)
+        return x, y, x + width, y + height
 
     def below(self, index: int) -> range:
         return range(index + 1, self._ends[index])
+
+    def family(self, index: int) -> range:
+        return range(index, self._ends[index])
 
     def children(self, index: int) -> Iterator[int]:
         child = index + 1
@@ -139,6 +179,28 @@ class Dom:
     def ancestors(self, index: int) -> Iterator[int]:
         while (index := self.parents[index]) >= 0:
             yield index
+
+    def nearest_ancestors(self, index: int, levels: int) -> Iterator[int]:
+        return islice(self.ancestors(index), levels)
+
+    def has_text(self, index: int) -> bool:
+        return any(map(self.text, self.family(index)))
+
+    def drawn_text(self, index: int) -> str:
+        """Of a text node, or the content of a `::before` or `::after`."""
+        return self._drawn_texts.get(index, "")
+
+    @cached_property
+    def _drawn_texts(self) -> dict[int, str]:
+        pairs = zip(self.boxes.node_index, self.boxes.text, strict=True)
+        return {index: self.strings[text] for index, text in pairs if text >= 0}
+
+    def is_one_line(self, text: int) -> bool:
+        return self._line_counts[self.box_of[text]] <= 1
+
+    @cached_property
+    def _line_counts(self) -> Counter[int]:
+        return Counter(self.text_boxes.layout_index)
 
     def text(self, index: int) -> str:
         return self.raw_text(index).strip()
@@ -160,6 +222,9 @@ class Dom:
             if self.strings[styles[which]].startswith(starts)
             for index in indexes
         ]
+
+    def style_values(self, which: int) -> set[str]:
+        return {self.strings[styles[which]] for styles in self._by_style}
 
     @cached_property
     def _by_style(self) -> dict[tuple[int, ...], list[int]]:

@@ -4,19 +4,17 @@ import re
 from bisect import bisect
 from collections.abc import Iterator
 
-from a11y.tree import roles
 from a11y.tree.payload import Frame, HiddenInput, Layout, RawNode
-from browse.capture import aria_hidden, roleless
-from browse.capture.dom import DECORATION, DISPLAY, OVERFLOW, Dom
-from browse.capture.markup_hints import hint_for
+from browse.capture import aria_hidden, concealed, icons, roleless, sight, spelling, undrawn
+from browse.capture.dom import DISPLAY, OVERFLOW, Dom
+from browse.capture.hovering import Pairs, Reveals
+from browse.capture.markup_hints import hint_for, own_hint
+from browse.capture.spoken import Spoken
 from cavebase.text import visible
 
-_CONTROL_ROLES = roles.CONTROLS | {
-    raw for raw, role in roles.RENAMED.items() if role in roles.CONTROLS
-}
 _NOTICE_CLASS = re.compile(
-    r"(?:^|[\s_-])(?:alert|error|errornote|errorlist|success|warning|toast|snackbar|flash"
-    r"|messagelist|invalid-feedback)(?:$|[\s_-])",
+    r"(?:^|[\s_-])(?:alert|error[a-z]*|success|warning|toast|snackbar|flash|invalid-feedback)"
+    r"(?:$|[\s_-])",
     re.IGNORECASE,
 )
 _HIDDEN_INPUT_ROLES = {"checkbox": "checkbox", "radio": "radio", "file": "button"}
@@ -31,47 +29,71 @@ _LARGEST_NOTICE = 40  # nodes
 _SMALLEST_PANE = 30  # pixels
 _SMALLEST_GAP = 3
 _NODES_AT_AN_EDGE = 4
+_NODES_TO_A_LABEL = 16
 
 
-def describe(dom: Dom, frame: Frame, listeners: roleless.Listeners) -> Layout:
-    present = {node.dom_id: node for node in frame.nodes.values()}
-    controls = {
-        dom.index_of[dom_id]: node
-        for dom_id, node in present.items()
-        if node.role.value in _CONTROL_ROLES and not node.ignored and dom_id in dom.index_of
-    }
+def describe(dom: Dom, frame: Frame, listeners: roleless.Listeners, pairs: Pairs) -> Layout:
+    spoken = Spoken(dom, frame)
+    layout = _boxes(dom, spoken)
+    _read_attributes(dom, layout)
+    unseen = sight.unseen(dom, roleless.listening_to(dom, listeners, roleless.WHEELS))
+    reveals = Reveals(dom, pairs, spoken)
+    left_out = concealed.add_to(layout, dom, unseen, spoken, reveals)
+    aria_hidden.add_to(layout, dom, spoken, unseen)
+    glyphs = spelling.add_to(layout, dom, spoken, left_out)
+    present = {node.dom_id: node for node in spoken.nodes.values()}
+    layout.blank = _blank_spinbuttons(dom, spoken.controls)
+    layout.labels = _hidden_inputs(dom, present)
+    offered = roleless.find(dom, listeners, set(spoken.controls))
+    offered = {index: role for index, role in offered.items() if index not in left_out}
+    reveals.offer(layout, offered, left_out)
+    for index, role in offered.items():
+        _offer(dom, index, role, present, layout)
+    _add_hints(dom, layout, spoken, offered)
+    icons.add_to(layout, dom, spoken, glyphs, left_out)
+    undrawn.add_to(layout, dom, left_out)
+    layout.context_menus = bool(roleless.listening_to(dom, listeners, ["contextmenu"]) - left_out)
+    return layout
+
+
+def _boxes(dom: Dom, spoken: Spoken) -> Layout:
     ids = dom.ids
     inline_block = dom.styled(DISPLAY, "inline-")
     inline = set(dom.styled(DISPLAY, "inline", "ruby")).difference(inline_block)
-    layout = Layout(
+    plain = inline.difference(spoken.controls)
+    return Layout(
         inline={ids[i] for i in inline},
         inline_block={ids[i] for i in inline_block},
-        apart={ids[text] for i in inline.difference(controls) for text in _set_apart(dom, i)},
+        apart={ids[text] for i in plain for text in _set_apart(dom, i)},
         preformatted={ids[i] for i in dom.tagged("pre")},
-        struck={
-            ids[each]
-            for i in dom.styled(DECORATION, "line-through")
-            for each in dom.below(i)
-            if dom.text(each)
-        },
         scrollable={ids[i] for i in dom.styled(OVERFLOW, "auto", "scroll") if _overflows(dom, i)},
     )
-    _read_attributes(dom, layout)
-    layout.blank = _blank_spinbuttons(dom, controls)
-    aria_hidden.add_to(layout, dom, present, controls)
-    layout.labels = _hidden_inputs(dom, present)
-    offered = roleless.find(dom, listeners, set(controls))
-    for index, role in offered.items():
-        _offer(dom, index, role, present, layout)
-    unnamed = [index for index, node in controls.items() if not node.name.value.strip()]
-    for index in (
-        *unnamed,
-        *offered,
-        *(dom.index_of[i] for i in (*layout.labels, *layout.scrollable)),
-    ):
-        if hint := hint_for(dom, index):
-            layout.hints[ids[index]] = hint
-    return layout
+
+
+def _add_hints(dom: Dom, layout: Layout, spoken: Spoken, offered: dict[int, str]) -> None:
+    unnamed = [i for i, node in spoken.controls.items() if not visible(node.name.value).strip()]
+    controls = {*spoken.controls, *offered}
+    for index in (*unnamed, *offered, *(dom.index_of[i] for i in layout.labels)):
+        if hint := hint_for(dom, index, controls):
+            layout.hints[dom.ids[index]] = hint
+    for dom_id in layout.scrollable:
+        layout.hints[dom_id] = own_hint(dom, dom.index_of[dom_id])
+    for index in unnamed:
+        if side := _side_of_words(dom, index):
+            layout.sides[dom.ids[index]] = side
+
+
+def _side_of_words(dom: Dom, control: int) -> int:
+    """-1 if only the text before it is level with it, 1 if only the text after, else 0."""
+    _, top, _, bottom = dom.rect(control)
+    end = dom.below(control).stop
+
+    def is_level(near: range) -> bool:
+        text = next((each for each in near if any(map(str.isalnum, dom.text(each)))), None)
+        return text is not None and dom.rect(text)[1] < bottom and dom.rect(text)[3] > top
+
+    after = is_level(range(end, min(end + _NODES_TO_A_LABEL, len(dom.ids))))
+    return after - is_level(range(control - 1, max(0, control - _NODES_TO_A_LABEL), -1))
 
 
 def typed_passwords(dom: Dom, layout: Layout) -> list[str]:
@@ -216,7 +238,9 @@ def _offer(dom: Dom, index: int, role: str, present: dict[int, RawNode], layout:
     layout.roleless[dom_id] = role
     if dom_id in present:
         return
-    if text := next((each for each in dom.below(index) if dom.text(each)), None):
+    texts = [each for each in dom.below(index) if dom.text(each)]
+    words = (each for each in texts if dom.ids[each] not in layout.glyphs)
+    if text := next(words, None) or next(iter(texts), None):
         layout.roleless_by_text[dom.ids[text]] = dom_id
         return
     for each in (index, *dom.ancestors(index)):

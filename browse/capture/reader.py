@@ -4,8 +4,10 @@ import asyncio
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
+import msgspec
+
 from a11y.tree import payload
-from browse.capture import dom_changes, layout, listeners
+from browse.capture import dom_changes, hovering, layout, listeners
 from browse.capture.dom import STYLES, Dom, read_snapshot
 from browse.capture.fingerprint import Fingerprint, FramePrint
 from browse.capture.patch import patched
@@ -54,6 +56,7 @@ class Reader:
             children = self._tab.frames.children(parent.frame)
             nodes = parent.tree.nodes.values() if children else ()
             shown = {node.dom_id for node in nodes if not node.ignored}
+            shown -= parent.tree.layout.unseen
             for child in children:
                 try:
                     if (owner := await child.owner_id()) not in shown:
@@ -78,6 +81,7 @@ class Reader:
             styles = [*STYLES, *fingerprint.extra_styles.split()]
             snapshot = session.send("DOMSnapshot.captureSnapshot", computedStyles=styles)
         delegated = listeners.ask_delegated(frame)
+        revealed = hovering.ask(frame)
         asked = None if self._may_reuse(old, fingerprint) else _ask_tree(frame)
         if snapshot:  # read while Chrome makes the tree
             data = await snapshot
@@ -92,7 +96,8 @@ class Reader:
             tree = await compute(len(raw) // _BYTES_A_NODE, payload.decode_frame, raw, document)
         reading = Reading(frame, tree, dom, raw, fingerprint)
         awaited = await listeners.delegated(frame, delegated)
-        return await compute(len(tree.nodes), self._with_layout, reading, old, awaited)
+        pairs = await hovering.pairs(frame, revealed)
+        return await compute(len(tree.nodes), self._with_layout, reading, old, awaited, pairs)
 
     def _may_reuse(self, old: Reading | None, fingerprint: FramePrint) -> bool:
         if old is None or len(old.tree.nodes) < _LARGE or fingerprint.opaque:
@@ -118,18 +123,22 @@ class Reader:
         new = await patched(old.frame.session, tree, stale, self._secrets.hide_in_json)
         return (new, None) if new else None
 
-    def _with_layout(self, reading: Reading, old: Reading | None, awaited: list[int]) -> Reading:
+    def _with_layout(
+        self, reading: Reading, old: Reading | None, awaited: list[int], pairs: hovering.Pairs
+    ) -> Reading:
         tree, raw = reading.tree, reading.raw
         own = self._fingerprint.processes[reading.frame.session].listeners
-        facts = layout.describe(reading.dom, tree, listeners.read(own, awaited))
+        facts = layout.describe(reading.dom, tree, listeners.read(own, awaited), pairs)
         if old:  # a "show password" button makes it a plain field
             facts.passwords |= old.tree.layout.passwords
         for password in layout.typed_passwords(reading.dom, facts):
             self._secrets.add(password)
         if raw and (hidden := self._secrets.hide_in_json(raw)) != raw:
             tree, raw = payload.decode_frame(hidden, tree.document), hidden
-        for texts in (*facts.unspoken_before.values(), *facts.unspoken_last.values()):
-            texts[:] = [(self._secrets.hide(text), is_block) for text, is_block in texts]
+        facts.names = {dom_id: self._secrets.hide(name) for dom_id, name in facts.names.items()}
+        if facts.grafts:
+            grafts = self._secrets.hide_in_json(msgspec.json.encode(facts.grafts))
+            facts.grafts = payload.decode(grafts, dict[str, payload.RawNode])
         tree.layout = facts
         return reading._replace(tree=tree, raw=raw)
 

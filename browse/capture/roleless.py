@@ -13,7 +13,8 @@ PRESSES = frozenset(
 )
 HOVERS = frozenset(("mouseenter", "mouseover", "pointerenter"))
 DROPS = frozenset(("drop",))
-WATCHED = PRESSES | HOVERS | DROPS
+WHEELS = frozenset(("wheel", "mousewheel"))
+WATCHED = PRESSES | HOVERS | DROPS | WHEELS
 
 _NEVER = frozenset(("html", "body", "#document", "iframe", "form", "select", "details"))
 _REGIONS = (roles.CONTAINERS | roles.CONTAINERS_IF_NAMED) - {"list", "group", "alert", "status"}
@@ -42,6 +43,15 @@ def find(dom: Dom, listeners: Listeners, controls: set[int]) -> dict[int, str]:
         return {}
     finder = _Finder(dom, listening, controls, set(pointers))
     return finder.run(movers, marked)
+
+
+def listening_to(dom: Dom, listeners: Listeners, events: Iterable[str]) -> set[int]:
+    """Without a framework's root, which listens to everything."""
+    return {
+        dom.index_of[dom_id]
+        for dom_id, kinds in listeners.items()
+        if len(kinds) < _FRAMEWORK_ROOT and not kinds.isdisjoint(events) and dom_id in dom.index_of
+    }
 
 
 def _starts_cursor(dom: Dom, index: int) -> bool:

@@ -38,6 +38,11 @@ async def areas(tab: Tab) -> tuple[Area, Area]:
     return Area(view["pageX"], view["pageY"], width, height), whole
 
 
+async def beyond_the_main_pane(tab: Tab) -> int:
+    """The pixels that a picture of the whole page lacks, because they scroll in a large pane."""
+    return int(await tab.frames.main.run("beyondPane"))
+
+
 async def area_of(tab: Tab, node: Node) -> Area:
     if frame := tab.frames.holding(node.key[0]):
         await (await Element.resolve(frame, node.key[1])).run("reveal")

@@ -195,6 +195,13 @@ function isOwnDecoration(field) {
   return fields <= 2 && cover.offsetHeight <= field.offsetHeight * 2;
 }
 
+// A script can scroll these and a person cannot, so doing it is told, or else undone.
+const clippersOf = element => [...upFrom(element)].slice(1)
+  .filter(each => !each.matches('html, body') && getComputedStyle(each).overflow === 'hidden')
+  .map(pane => ({pane, left: pane.scrollLeft, top: pane.scrollTop}));
+
+const hasMoved = ({pane, left, top}) => pane.scrollLeft !== left || pane.scrollTop !== top;
+
 // Returns a point, or what stands in the way. After scrolling it asks to be called again, since
 // a virtual list may have given the element another record.
 cave.aim = async (node, how) => {
@@ -217,13 +224,15 @@ cave.aim = async (node, how) => {
   }
   const firstCover = cover;
   for (const surface of surfaces) {
+    const clippers = clippersOf(surface);
     for (const side of how.align == null ? ALIGNMENTS : [ALIGNMENTS[how.align % 3]]) {
       scrollTo(surface, side);
       if (spot()) {
         await nextFrame();
-        return {scrolled: cave.listPane(surface) ? 'pane' : 'page'};
+        return {scrolled: cave.listPane(surface) ? 'pane' : 'page', uncovered: clippers.some(hasMoved)};
       }
     }
+    for (const {pane, left, top} of clippers) pane.scrollTo({left, top, behavior: 'instant'});
   }
   cover = firstCover ?? cover;
   if (!cover) return {obstacle: boxesOf(element).some(inView) ? 'filled by other controls' : 'out of view'};

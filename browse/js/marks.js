@@ -27,3 +27,11 @@ cave.drawMarks = marks => {
 };
 
 cave.clearMarks = () => overlay?.remove();
+
+// How much the largest pane hides, if it takes a good part of the window.
+cave.beyondPane = () => {
+  const isLarge = each => each !== rootScroller() && each.clientWidth * each.clientHeight > innerWidth * innerHeight / 5;
+  const large = knownRoots.flatMap(root => [...root.querySelectorAll('*')]).filter(isLarge);
+  const panes = large.map(each => each.contentDocument?.scrollingElement ?? (canScroll(each, false) && each));
+  return Math.max(0, ...panes.filter(Boolean).map(pane => pane.scrollHeight - pane.clientHeight));
+};

@@ -75,7 +75,15 @@ function noteMessage({type, target, addedNodes}) {
 }
 
 const shownText = element =>
-  (element.checkVisibility({visibilityProperty: true}) ? squeeze(element.innerText ?? '') : '');
+  (element.checkVisibility({visibilityProperty: true}) && !isPutAway(element) ? squeeze(element.innerText ?? '') : '');
+
+// What is transparent, flat or off the page, and not on its way in.
+function isPutAway(element) {
+  const {right, bottom, height} = element.getBoundingClientRect();
+  const isOff = right + scrollX <= 0 || bottom + scrollY <= 0 || !height;
+  if (!isOff && element.checkVisibility({opacityProperty: true})) return false;
+  return ![...upFrom(element)].slice(0, 4).some(each => each.getAnimations().some(isMoving));
+}
 
 function say(kind, said, source) {
   const text = squeeze(said).slice(0, LONGEST_MESSAGE);

@@ -10,9 +10,9 @@ import pytest
 from a11y.render import view
 from browse.actions.devices import Mouse
 from browse.capture.camera import Camera
+from browse.chrome.launched import LaunchedBrowser
 from browse.options import Options
 from browse.page import navigation
-from browse.page.browser import Browser
 from browse.page.geometry import Point
 from browse.page.settling import Watch
 from browse.redaction import Secrets
@@ -24,7 +24,7 @@ ROUNDS = int(os.environ.get("KEPT_VIEW_ROUNDS", "40"))
 
 def in_a_tab(shared_cli, url, work):
     async def run():
-        browser = Browser(Options())
+        browser = LaunchedBrowser(Options())
         await browser.start(shared_cli.env, str(shared_cli.home))
         try:
             watch = Watch(browser)

@@ -74,7 +74,8 @@ async def _snapshot(caller: Caller, given: dict[str, Any]) -> Content:
     if opening.keys() - {"timeout"}:
         opened = await _ask(caller, "snapshot", opening | {"budget": _HEADING_TOKENS})
     if view == "screenshot":
-        return [*opened, _sendable((await _call(caller, view, args | {"inline": True})).data)]
+        shot = await _call(caller, view, args | {"inline": True})
+        return [*opened, *filter(None, [shot.text]), _sendable(shot.data)]
     if "words" in args:
         args["words"] = args["words"].split()
     return [*opened, *await _ask(caller, view, args)]

@@ -18,6 +18,8 @@ from cavebrowse.service.handlers import files, showing
 from cavebrowse.service.session import Session
 from cavebrowse.service.sessions import Service
 
+_LACKS = "without"
+
 
 async def screenshot(service: Service, call: Call[browser.Screenshot]) -> Screenshot | Bytes:
     if call.args.target and call.args.full:
@@ -27,7 +29,7 @@ async def screenshot(service: Service, call: Call[browser.Screenshot]) -> Screen
     async with service.using(call) as session:
         png, area, notes = await session.browser.dialogs.unless_open(_take(session, call))
     if call.args.inline:
-        return Bytes("", png)
+        return Bytes("; ".join(note for note in notes if note.startswith(_LACKS)), png)
     folder = private_directory(os.path.join(call.home, "browse", "screenshots"))
     path = call.path(call.args.output or os.path.join(folder, f"{time.time_ns() // 1000}.png"))
     files.write_private(path, png)
@@ -45,6 +47,8 @@ async def _take(session: Session, call: Call[browser.Screenshot]) -> tuple[bytes
     else:
         area = (await screenshots.areas(tab))[call.args.full]
     notes = []
+    if call.args.full and (height := await screenshots.beyond_the_main_pane(tab)):
+        notes.append(f"{_LACKS} {height} px of a pane that scrolls by itself")
     if area.height > screenshots.TALLEST:
         if call.args.inline:  # the picture alone could not say that it was cut
             raise UsageError(f"that is over {screenshots.TALLEST} px tall; picture a part of it")

@@ -15,7 +15,6 @@ from browse.page.dialogs import DialogOpen
 from browse.page.settling import Watch
 from cavebase.errors import CaveError, UsageError
 from cavebase.steps import Locator, read_target
-from cavebase.text import counted
 from cavebrowse import tokens
 from cavebrowse.operations.argv import unknown_flag
 from cavebrowse.operations.browser import MAX_QUERY_BYTES, Snapshot
@@ -90,8 +89,6 @@ async def _look(
             raise UsageError(word)
     kept = await keeping.keep_look(call, look)
     trailer = f"{showing.unsettled(session, pending)}; {kept.trailer}" if pending else kept.trailer
-    if regions := sum(reading.tree.layout.unspoken_regions for reading in look.readings):
-        trailer = f"{counted(regions, 'aria-hidden region')} only in a screenshot; {trailer}"
     as_diff = call.args.diff and not outcome.is_new_page(session.shown, look.page)
 
     def render(canvas: Canvas) -> str:
