@@ -63,6 +63,8 @@ class _Surroundings:
                 if None in texts.values() and self._fields[id(parent)] > 1:
                     break
                 continue
+            if unit and self._is_one_of_like_rows(node, parent):
+                break
             if self._fields[id(parent)] > 1:
                 level = field.side if is_toggle or field.side == _BEFORE else 0
                 step = level or self._run_direction(parent) or usual
@@ -76,10 +78,18 @@ class _Surroundings:
             text = texts[step] or ""
             if is_toggle and step == _BEFORE and self._fields[id(parent)] == 1:
                 text = self._title_before(node, parent) or text
-            if unit and self._fields[id(parent)] > 1 and not self._run_direction(parent):
-                text = unit
             return _if_short(text or unit)
         return _if_short(unit) if self._has_like_rows(field) else ""
+
+    def _is_one_of_like_rows(self, row: Node, parent: Node) -> bool:
+        """Whether the next block, too, holds a field and then its words."""
+        beside = (
+            each for step in (_BEFORE, _AFTER) for each in self._siblings(row, parent, step)[:1]
+        )
+        return any(
+            each.children and self._fields[id(each.children[0])] and _edge_text(each, _BEFORE)
+            for each in beside
+        )
 
     def near(self, control: Node) -> str:
         usual = _AFTER if control.role in roles.TOGGLES else _BEFORE

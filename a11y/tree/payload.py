@@ -102,7 +102,7 @@ class Layout(Struct, omit_defaults=True):
     # The same as older snapshots store it: a text, and whether it is a block.
     unspoken_before: dict[int, list[tuple[str, bool]]] = {}
     unspoken_last: dict[int, list[tuple[str, bool]]] = {}
-    unspoken_regions: int = 0  # aria-hidden, and perhaps covered
+    unspoken_regions: int = 0  # aria-hidden, and perhaps covered or shut
     hints: dict[int, str] = {}
     placeholders: dict[int, str] = {}
     editors: dict[int, str] = {}  # a code editor's outer element, and the lines that it shows

@@ -40,10 +40,11 @@ def add_to(layout: Layout, dom: Dom, spoken: Spoken, unseen: dict[int, Why]) -> 
             or finder.is_behind_a_popup(index)
         ):
             continue
-        text = clean(" ".join(map(dom.text, texts)))
-        if finder.is_covered(index):
-            layout.unspoken_regions += len(text) > _SHORTEST_REGION
-        elif finder.is_news(index, text, controls):
+        if finder.is_a_shut_popup(index):
+            layout.unspoken_regions += 1
+        elif finder.is_covered(index):
+            layout.unspoken_regions += sum(len(dom.text(each)) for each in texts) > _SHORTEST_REGION
+        elif finder.is_news(index, texts, controls):
             grafting.graft(layout, dom, spoken, index, {*texts, *controls})
 
 
@@ -71,8 +72,12 @@ class _Finder:
         dom = self._dom
         if not self._spoken.is_exposed(popup) or popup not in dom.box_of:
             return False
-        places = (dom.style(each, POSITION) for each in (popup, *dom.ancestors(popup)))
-        return dom.role(popup) in _DIALOGS or any(each in FLOATING for each in places)
+        return dom.role(popup) in _DIALOGS or self._floats(popup)
+
+    def _floats(self, index: int) -> bool:
+        dom = self._dom
+        around = (index, *dom.ancestors(index), *dom.children(index))
+        return any(dom.style(each, POSITION) in FLOATING for each in around)
 
     def content(self, index: int) -> tuple[list[int], list[int]]:
         """The texts and the controls that show."""
@@ -124,11 +129,16 @@ class _Finder:
             return any(map(self._spoken.controls_in, later))
         return any(map(self._spoken.controls_in, others)) or bool(later and len(own) > _SMALL)
 
-    def is_news(self, index: int, text: str, controls: list[int]) -> bool:
-        if controls:
-            return not all(self._has_a_twin(index, each) for each in controls) or (
-                bool(text) and not self._is_said_nearby(index, text)
-            )
+    def is_a_shut_popup(self, index: int) -> bool:
+        """One that is open floats. This one lies in the page, as when its styles did not load."""
+        return self._dom.role(index) in _POPUPS and not self._floats(index)
+
+    def is_news(self, index: int, texts: list[int], controls: list[int]) -> bool:
+        dom = self._dom
+        if not all(self._has_a_twin(index, each) for each in controls):
+            return True
+        own = (each for each in texts if not any(each in dom.below(link) for link in controls))
+        text = clean(" ".join(map(dom.text, own)))
         return not (_DECORATION.fullmatch(text) or self._is_said_nearby(index, text))
 
     def _has_a_twin(self, index: int, link: int) -> bool:
@@ -137,7 +147,9 @@ class _Finder:
         address = dom.attributes(link).get("href")
         near = range(max(0, index - _SMALL), min(dom.below(index).stop + _SMALL, len(dom.ids)))
         others = (each for each in near if each in self._spoken.controls)
-        return bool(address) and any(dom.attributes(each).get("href") == address for each in others)
+        return address not in (None, "", "#") and any(
+            dom.attributes(each).get("href") == address for each in others
+        )
 
     def _is_said_nearby(self, index: int, text: str) -> bool:
         """The page may say the same for screen readers, or give them other words out of sight.
@@ -146,6 +158,9 @@ class _Finder:
         """
         dom, spoken = self._dom, self._spoken
         own, words = dom.family(index), letters(text)
+        beside = (i for i in range(max(0, index - 3), own.stop + 3) if i in spoken.controls)
+        if dom.tag(index) == "label" and any(spoken.controls[i].name.value == text for i in beside):
+            return True
         for level, above in enumerate(dom.nearest_ancestors(index, _LEVELS_UP)):
             if level and (len(dom.below(above)) > _SMALL or dom.tag(above) in ("tr", "ul", "ol")):
                 break

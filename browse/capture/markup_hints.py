@@ -22,7 +22,7 @@ _NOT_MEANING = frozenset(
 _ACTIONS = re.compile(
     r"\b(close|search|menu|delete|remove|trash|edit|add|next|prev|previous|back|share|play|pause"
     r"|copy|download|upload|settings|toggle|expand|collapse|cart|send|more|print|refresh|undo"
-    r"|redo|filter|backdrop|overlay|mask)\b"
+    r"|redo|filter|bold|italic|underline|backdrop|overlay|mask)\b"
 )
 _WORDS = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
 _GENERATED = re.compile(r"\d{3}|[a-z]\d+[a-z]|^:|^_r_")

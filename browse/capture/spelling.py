@@ -169,7 +169,7 @@ class _Names:
         for (control, holder), pieces in held.items():
             name = self._name(control)
             is_whole = letters("".join(pieces)) == letters(name)
-            if is_whole or texts.issuperset(filter(dom.text, dom.below(holder))):
+            if is_whole or texts.issuperset(i for i in dom.below(holder) if dom.text(i)):
                 words = {dom.ids[each] for each in dom.below(holder)}
                 self._layout.struck_controls |= {dom.ids[control], *words}
                 self._layout.struck -= words

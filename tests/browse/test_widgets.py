@@ -11,8 +11,7 @@ VIEWS = {
         <p>Was <i aria-hidden=true>40</i> euros<p><i style={SR}>Four stars</i><i aria-hidden=true>★★★★</i>
         <p>Find <i aria-hidden=true class=material-icons>search</i><i aria-hidden=true>·</i>
         <p aria-hidden=true style=opacity:0>Faded<p aria-hidden=true style=translate:-200%>Drawer
-        <div style=height:0;overflow:hidden><p aria-hidden=true>Shut</div>
-        <div aria-hidden=true>Copy of a slide <a href=/>Buy</a></div>""",
+        <div style=height:0;overflow:hidden><p aria-hidden=true>Shut</div>""",
         ["table", " Plan | SSO", " Pro | ✓", "Was 40 euros", "Four stars", "Find"],
     ),
     "pinned and recycled rows": (
@@ -84,10 +83,12 @@ def test_the_view(browser, kind):
     assert browser.lines(html) == lines
 
 
-def test_a_large_hidden_region_in_plain_sight_is_counted(browser):
+def test_a_hidden_region_is_shown_unless_a_popup_accounts_for_it(browser):
     region = f"<div aria-hidden=true>{'<p>Left hidden by mistake' * 30}</div>"
-    assert "(1 aria-hidden region only in a screenshot; " in browser.open(region)
-    assert "aria-hidden" not in browser.open(f"{region}<p role=dialog>Cookies?")
+    assert browser.lines(region) == ["Left hidden by mistake"] * 30
+    assert browser.lines(f"{region}<p role=dialog>Cookies?") == ["dialog", " Cookies?"]
+    shut = "<div role=menu aria-hidden=true><a href=/>Shut</a></div>"
+    assert "(1 aria-hidden region only in a screenshot; " in browser.open(shut)
 
 
 def test_a_modal_is_told_without_the_page_that_it_hides(browser):
