@@ -13,15 +13,18 @@ class Html:
     data: bytes
 
     def shorten(self, query: str) -> Draft | None:
-        markdown = to_markdown(decode_html(self.data))
-        if markdown is None:
-            return None
-        focused = Text(markdown).shorten(query) if query else None
-        return Draft(focused.lines if focused else markdown.rstrip("\n").split("\n"), "markdown")
+        html = decode_html(self.data)
+        # What is asked for may stand anywhere, in a sidebar or a footer too.
+        whole = to_markdown(html, "all but menus") if query else None
+        focused = Text(whole).shorten(query) if whole else None
+        if focused and focused.method == "passages":
+            return Draft(focused.lines, "markdown")
+        markdown = to_markdown(html)
+        return None if markdown is None else Draft(markdown.rstrip("\n").split("\n"), "markdown")
 
     def records(self) -> list[str]:
         html = decode_html(self.data)
-        return Text(to_markdown(html) or html).records()
+        return Text(to_markdown(html, "all") or html).records()
 
 
 def read(source: Source) -> Html | None:

@@ -2,6 +2,7 @@
 
 from selectolax.lexbor import LexborNode
 
+from cavebrowse.engine.html import icons
 from cavebrowse.engine.html.elements import Attributes, is_hidden
 
 _LAYOUT = "table, pre, h1, [role=row]"
@@ -11,10 +12,20 @@ _MAX_REPEATED_CHARACTERS = 60
 
 
 class Grid:
-    """One table's cells that reach down from earlier rows."""
+    """What one table's earlier rows mean for its next."""
 
     def __init__(self) -> None:
         self._reaching: dict[int, tuple[int, str]] = {}  # column: rows left, text
+        self._drawings: dict[str, int] = {}
+        self.has_headers = False
+
+    def drawn_in(self, cell: LexborNode) -> str:
+        """The value of a cell with no words. Pictures with no name can at least be told apart."""
+        if mark := icons.mark_of(cell):
+            return mark
+        if self.has_headers and (drawing := icons.drawing_in(cell)):
+            return f"(icon {self._drawings.setdefault(drawing, len(self._drawings) + 1)})"
+        return ""
 
     def place(self, cells: list[LexborNode], texts: list[str]) -> list[str]:
         """A cell that spans rows is repeated in each, so that every row can be read alone."""
