@@ -67,7 +67,7 @@ def read(source: Source) -> Tabular | None:
     texts, rows, start = [], [], 0
     try:
         for row in reader:
-            if any(row):
+            if "".join(row).strip():
                 texts.append("\n".join(source.lines[start : reader.line_num]))
                 rows.append(row)
             start = reader.line_num

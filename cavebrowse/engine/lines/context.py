@@ -1,7 +1,7 @@
 """Finds the routine lines that stay because they say what a shown line is about."""
 
 from heapq import nlargest
-from operator import sub
+from operator import methodcaller, sub
 
 from cavebrowse.engine.folding.times import clock_seconds, moments
 from cavebrowse.engine.lines.diagnostics import indent_of
@@ -16,7 +16,7 @@ _PAUSE_SECONDS = 30
 
 def parents(sheet: Sheet, folding: set[int]) -> set[int]:
     """The lines that a shown line is indented under."""
-    if not any(line[:1].isspace() for line in sheet.lines):
+    if not (folding and any(map(methodcaller("startswith", (" ", "\t")), sheet.lines))):
         return set()
     found: set[int] = set()
     above: list[tuple[int, int]] = []

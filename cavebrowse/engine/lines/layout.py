@@ -54,7 +54,7 @@ class Layout:
         strays = []
         for at in sheet.open_lines():
             text = sheet.texts[at]
-            if not self.is_event(at):
+            if not (sheet.stamps[at] or CLOCK.search(text)):
                 ends.update([at] if text[:1].strip() else ())
             elif not text or text.endswith(_TITLE_ENDS) or _TITLE.match(text):
                 ends.add(at)

@@ -239,6 +239,12 @@ def test_a_name_keeps_its_states_however_many_there_are():
     assert line.startswith("… their login where admin=true, mfa=false, paid=true: ")
 
 
+def test_a_line_of_spaces_does_not_part_a_table():
+    rows = [f"{row['id']},paid,{row['amount']}\n" for row in orders()]
+    rows.insert(90, "   \n")
+    assert "… 199 more rows" in shortened("id,status,amount\n" + "".join(rows), "tabular")
+
+
 def test_a_list_of_versions_keeps_them_all():
     tags = [f"release-{n % 7}.{n * 5 % 31}.{n}" for n in range(150)]
     output = cavebrowse.compress(json.dumps(tags, indent=1)).compressed
