@@ -137,7 +137,8 @@ class _Finder:
         dom = self._dom
         if not all(self._has_a_twin(index, each) for each in controls):
             return True
-        own = (each for each in texts if not any(each in dom.below(link) for link in controls))
+        in_links = {each for link in controls for each in dom.below(link)}
+        own = (each for each in texts if each not in in_links)
         text = clean(" ".join(map(dom.text, own)))
         return not (_DECORATION.fullmatch(text) or self._is_said_nearby(index, text))
 

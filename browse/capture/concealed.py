@@ -1,5 +1,6 @@
 """What becomes of each part that a person cannot see: it is left out, marked, or kept."""
 
+from a11y.tree import roles
 from a11y.tree.payload import Layout
 from browse.capture import clipping
 from browse.capture import dom as styles
@@ -12,12 +13,13 @@ _SMALL = 40  # nodes
 _FIRST_SCREEN = 0.7  # of the viewport's height; what is lower may wait for the page to be scrolled
 _MOSTLY = 0.8
 _TALLEST_FIELD = 100  # pixels
+_FAR = 900
 _FIELDS = frozenset(("input", "select", "textarea"))
 _DRAWN_BY_PAGES = frozenset(("checkbox", "radio", "file", "range", "color"))
 _TITLES = frozenset(
     "h1 h2 h3 h4 h5 h6 heading caption legend label dt thead tr th columnheader".split()
 )
-_PICTURES = frozenset(("img", "svg", "canvas", "i", "::before", "::after"))
+_ICONS = frozenset(("svg", "i", "::before", "::after"))
 
 
 def add_to(
@@ -28,11 +30,9 @@ def add_to(
     for root, why in unseen.items():
         family = dom.family(root)
         if spoken.is_in_a_control(root) and not spoken.controls_in(root):
-            if _is_for_readers(dom, root, why) or not _has_seen_text(
-                dom, dom.parents[root], unseen
-            ):
+            if _is_for_readers(dom, root) or not _has_seen_text(dom, dom.parents[root], unseen):
                 continue
-        if _is_a_styled_field(dom, root, why, spoken) or _stands_for_a_picture(dom, root, why):
+        if _is_a_styled_field(dom, root, why, spoken) or _stands_for_a_picture(dom, root, spoken):
             continue
         ids = [dom.ids[each] for each in family if each in spoken.nodes]
         if reveals.wakes_in_place(root, why):
@@ -51,36 +51,41 @@ def _has_seen_text(dom: Dom, holder: int, unseen: dict[int, Why]) -> bool:
     return len(dom.below(holder)) > _SMALL or any(map(dom.has_text, shown))
 
 
-def _is_for_readers(dom: Dom, root: int, why: Why) -> bool:
-    """Such words are out of the flow, and are either a speck or off the page."""
-    if dom.style(root, styles.POSITION) not in styles.FLOATING:
-        return False
-    left, top, right, bottom = dom.rect(root)
-    return why is Why.SHUT or min(right, bottom) <= 0 or max(right - left, bottom - top) <= 1
+def _is_for_readers(dom: Dom, root: int) -> bool:
+    """Such words are out of the flow, and are a speck, clipped, or far off the page."""
+    while dom.style(root, styles.POSITION) != "absolute":  # a wrapper that they leave empty
+        inside = [each for each in dom.children(root) if dom.has_text(each)]
+        if len(inside) != 1 or min(dom.bounds(root)[2:]) >= 1:
+            return False
+        root = inside[0]
+    x, y, width, height = dom.bounds(root)
+    is_a_speck = 0 < max(width, height) <= 1
+    return is_a_speck or dom.style(root, styles.CLIP) != "auto" or min(x, y) < -_FAR
 
 
-def _stands_for_a_picture(dom: Dom, root: int, why: Why) -> bool:
+def _stands_for_a_picture(dom: Dom, root: int, spoken: Spoken) -> bool:
     """Words for screen readers are kept where they say what a person gets from looks or place."""
     family, parent = dom.family(root), dom.parents[root]
-    is_header = dom.role(root) in ("thead", "tr")
-    if len(family) > _SMALL and not is_header:
+    if dom.role(root) in ("thead", "tr") and _is_for_readers(dom, root):
+        return True
+    if len(family) > _SMALL or spoken.controls_in(root) or dom.role(root) in roles.NOTICES:
         return False
     is_small = len(dom.below(parent)) <= _SMALL and dom.tag(parent) != "body"
-    others = (
-        [i for i in dom.below(parent) if i not in family and i in dom.box_of] if is_small else []
-    )
-    muted = [i for i in others if dom.attributes(i).get("aria-hidden") == "true"]
-    if not _is_for_readers(dom, root, why):
+    around = dom.below(parent) if is_small else ()
+    others = [i for i in around if i not in family and i in dom.box_of]
+    beside = [i for i in others if not spoken.is_in_a_control(i)]
+    muted = [i for i in beside if dom.attributes(i).get("aria-hidden") == "true"]
+    if not _is_for_readers(dom, root):
         return dom.style(root, styles.POSITION) == "absolute" and any(map(dom.has_text, muted))
-    if is_header or dom.role(root) in _TITLES or dom.role(parent) in _TITLES:
+    if dom.role(root) in _TITLES or dom.role(parent) in _TITLES or muted:
         return True
-    if not is_small or dom.tag(root) in ("a", "button", *_FIELDS):
+    if not is_small:
         return False
-    if muted or any(dom.tag(each) in _PICTURES for each in others):
-        return True
     if not any(map(dom.text, others)):
         return min(dom.bounds(parent)[2:]) >= clipping.THINNEST
-    return dom.tag(root) not in ("div", "p") and any(map(dom.text, dom.children(parent)))
+    is_in_a_line = any(map(dom.text, dom.children(parent)))
+    has_an_icon = any(dom.tag(each) in _ICONS for each in beside)
+    return dom.tag(root) not in ("div", "p") and (is_in_a_line or has_an_icon)
 
 
 def _is_a_styled_field(dom: Dom, root: int, why: Why, spoken: Spoken) -> bool:

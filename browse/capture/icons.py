@@ -14,7 +14,7 @@ _SIDES = (6, 48)  # pixels
 _MOST_NODES = 16
 _MOST_ICONS = 5000
 _YES = re.compile(r"\b(check|checkmark|tick|done|yes)\b")
-_NO = re.compile(r"\b(cross|times|xmark|x|close|clear|cancel|no)\b")
+_NO = re.compile(r"\b(cross|xmark|close|clear|cancel|no)\b")
 
 
 def add_to(layout: Layout, dom: Dom, spoken: Spoken, glyphs: list[int], left_out: set[int]) -> None:

@@ -27,6 +27,7 @@ _ACTIONS = re.compile(
 _WORDS = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
 _GENERATED = re.compile(r"\d{3}|[a-z]\d+[a-z]|^:|^_r_")
 _PLAIN_CLASS = re.compile(r"(?!css-|sc-)[a-z]+(?:[-_]+[a-z]+)*")
+_CROSS = re.compile(r"(?:icon-)?(?:x|xmark|times)(?:-|$)")
 _FILE = re.compile(r"([\w-]+)\.\w+(?:[?#].*)?(?:\"\))?$")
 _MOST_CLASSES = 3
 _MOST_NODES = 8
@@ -93,7 +94,8 @@ def _tooltip(dom: Dom, index: int) -> str:
     if dom.tag(index) == "title" and dom.below(index):  # an SVG's
         return " ".join(dom.strings[dom.nodes.node_value[index + 1]].split())
     attributes = dom.attributes(index)
-    return next(filter(None, (" ".join(attributes.get(name, "").split()) for name in _SPOKEN)), "")
+    texts = (" ".join(attributes[name].split()) for name in _SPOKEN if name in attributes)
+    return next(filter(None, texts), "")
 
 
 def _glyph(dom: Dom, index: int) -> str:
@@ -110,13 +112,13 @@ def _icon(dom: Dom, index: int) -> str:
 
 def _icon_words(code: str) -> str:
     words = _words(code)
-    return f"x {words}".strip() if re.match(r"(?:icon-)?x(?:-|$)", code) else words
+    return "cross" if _CROSS.match(code) else words
 
 
 def _icon_name(dom: Dom, index: int) -> str:
     attributes = dom.attributes(index)
     names = [attributes.get(name, "") for name in ("data-icon", "icon", "name", "data-testid")]
-    return next(filter(None, map(_icon_words, names)), "")
+    return next(filter(None, map(_icon_words, filter(None, names))), "")
 
 
 def _sprite(dom: Dom, index: int) -> str:
@@ -147,7 +149,7 @@ def _shape(dom: Dom, index: int) -> str:
 
 
 def _words(code: str) -> str:
-    if _GENERATED.search(code):
+    if not code or _GENERATED.search(code):
         return ""
     words = dict.fromkeys(word.lower() for word in _WORDS.findall(code))
     return " ".join([word for word in words if word not in _NOT_MEANING][:4])

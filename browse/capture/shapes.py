@@ -1,6 +1,7 @@
 """Tells a tick and a cross by their outline, when nothing in an SVG's markup names it."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 from math import dist
 
@@ -26,29 +27,33 @@ _ARGUMENTS = {"m": 2, "l": 2, "t": 2, "h": 1, "v": 1, "c": 6, "s": 4, "q": 4, "a
 
 
 def word_for(dom: Dom, svg: int) -> str:
-    strokes = [each for index in dom.below(svg)[:_MOST_NODES] for each in _strokes(dom, index)]
-    if not strokes:
-        return ""
+    paths = tuple(filter(None, (_data(dom, each) for each in dom.below(svg)[:_MOST_NODES])))
+    return _word(paths) if sum(map(len, paths)) <= _LONGEST_PATH else ""
+
+
+@lru_cache(maxsize=512)  # a table draws the same icon in every row
+def _word(paths: tuple[str, ...]) -> str:
+    strokes = sorted((each for data in paths for each in _path(data)), key=_size, reverse=True)
     # A ring or a square may frame it, and a filled one has an inner edge too.
-    strokes.sort(key=_size, reverse=True)
     found = (_match(strokes[skip:]) for skip in range(min(3, len(strokes))))
     return next(filter(None, found), "")
 
 
-def _strokes(dom: Dom, index: int) -> list[list[Point]]:
+def _data(dom: Dom, index: int) -> str:
+    """Any of the straight shapes, written as a path."""
     tag, attributes = dom.tag(index), dom.attributes(index)
     if tag == "line":
-        return _path("M" + " ".join(attributes.get(name, "0") for name in ("x1", "y1", "x2", "y2")))
+        return "M" + " ".join(attributes.get(name, "0") for name in ("x1", "y1", "x2", "y2"))
     if tag in ("polyline", "polygon"):
-        return _path("M" + attributes.get("points", "") + "z" * (tag == "polygon"))
-    return _path(attributes.get("d", "")) if tag == "path" else []
+        return "M" + attributes.get("points", "") + "z" * (tag == "polygon")
+    return attributes.get("d", "") if tag == "path" else ""
 
 
 def _path(data: str) -> list[list[Point]]:
     """The corners of each subpath. A curve counts as the line between its ends."""
     strokes: list[list[Point]] = []
     x = y = 0.0
-    for letter, rest in _COMMAND.findall(data) if len(data) <= _LONGEST_PATH else ():
+    for letter, rest in _COMMAND.findall(data):
         kind = letter.lower()
         if kind == "z":
             if strokes:

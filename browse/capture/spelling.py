@@ -30,6 +30,9 @@ def add_to(layout: Layout, dom: Dom, spoken: Spoken, left_out: set[int]) -> list
     for index in glyphs:
         layout.glyphs.add(dom.ids[index])
         names.drop(index, dom.drawn_text(index).strip())
+    for index in sorted(left_out):
+        if text := clean(dom.text(index)):
+            names.omit(index, text, left_out)
     for before, after, mark in _joints(dom, left_out):
         layout.joints[dom.ids[after]] = mark
         names.part(after, dom.text(before), dom.text(after), mark)
@@ -154,6 +157,19 @@ class _Names:
                 rest = clean(f"{name[:at]} {name[at + len(word) :]}")
                 has_words = any(map(str.isalpha, rest))
                 self._rename(control, rest if has_words else clean(f"{word} {rest}"))
+
+    def omit(self, text: int, words: str, left_out: set[int]) -> None:
+        """A button may hold "Copied" at opacity 0 beside its "Copy"."""
+        for control, holder, name in self._made_of(text):
+            if holder not in left_out and "aria-label" not in self._dom.attributes(control):
+                found = re.search(rf"^{re.escape(words)}(?![a-z])|{re.escape(words)}$", name)
+                rest = (
+                    name[: found.start()] + name[found.end() :]
+                    if found
+                    else name.replace(words, " ", 1)
+                )
+                if letters(rest):
+                    self._rename(control, clean(rest))
 
     def part(self, text: int, before: str, after: str, mark: str) -> None:
         joint = re.compile(rf"{re.escape(before)}\s*(?={re.escape(after)})")

@@ -71,11 +71,11 @@ ICONS = {
         svg("<path d='M5 6l1-1 6 6 6-6 1 1-6 6 6 6-1 1-6-6-6 6-1-1 6-6z'/>"),
         "cross",
     ),
-    "sprites": (svg("<use href=#icon-check />"), svg("<use href=#icon-x />"), "x"),
+    "sprites": (svg("<use href=#icon-check />"), svg("<use href=#icon-x />"), "cross"),
     "a font": (
         "<i class='fa fa-check'></i>",
         "<i class='fa fa-times' aria-hidden=true></i>",
-        "times",
+        "cross",
     ),
     "ligatures": (
         "<span class=lig>check</span>",
@@ -113,7 +113,7 @@ def test_icons_without_a_word_are_counted(browser):
 VIEWS = {
     "ticks beside crosses": (
         "<ul><li><i class='fa fa-check'></i> Mail<li><i class='fa fa-xmark'></i> Calls</ul>",
-        ['img "check" Mail', 'img "xmark" Calls'],
+        ['img "check" Mail', 'img "cross" Calls'],
     ),
     "ticks as bullets": ("<ul><li><i class='fa fa-check'></i> Mail</ul>", ["Mail"]),
     "icon words": (

@@ -59,6 +59,9 @@ def test_what_goes_out_of_sight_is_counted_and_refused(browser, site, outer, inn
         "<p>Status <span style=opacity:0>Paid</span>",
         "<div><button>Pay</button><span style=position:absolute;left:-9999px>Paid</span></div>",
         "<div style=max-height:0;overflow:hidden>Paid</div>",
+        "<button>Pay<span style=opacity:0>Paid</span></button>",
+        "<div><button>More<svg></svg></button><p style=position:absolute;height:0;overflow:hidden>Paid</div>",
+        "<div><img width=50 height=50>Bill<p style=position:absolute;left:-9999px>Paid</div>",
         f"{TALL}<p style=opacity:0>Paid",
         "<p style=opacity:0><iframe srcdoc=Paid></iframe>",
     ],
@@ -145,6 +148,10 @@ KEPT = {
         <p><button><span style="{SR}">Close</span><svg width=9 height=9></svg></button>
         <p><label for=q style="{SR}">Find</label><input id=q>""",
         ["## Prices", "Old price: 40", '[1] button "Close"', '[2] textbox "Find"'],
+    ),
+    "the same in wrappers": (
+        f"""<h2><span style="{SR}">Prices</span></h2><a href=/>More<b><i style="{SR}">about tea</i></b></a>""",
+        ["## Prices", '[1] link "More about tea"'],
     ),
     "styled fields": (
         f"""<label><span style="{SR}"><input type=checkbox></span>Gift</label>
