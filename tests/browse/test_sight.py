@@ -259,3 +259,9 @@ def test_rows_say_once_what_the_pointer_can_do(browser):
         f"<style>tr:not(:hover) button {{display:none}}</style><table>{rows}</table>"
     )
     assert "(rows show more on hover; rightclick may open a menu; " in view
+
+
+def test_a_stored_page_is_seen_as_the_live_one_was(browser):
+    view = browser.open("<p style=opacity:0>Paid<p><a href=/s aria-hidden=true>Sheet</a>")
+    stored = browser("recover", view.split()[-1].rstrip(")"), "--full")
+    assert 'link "Sheet"' in stored and "Paid" not in stored and "1 hidden part" in stored
