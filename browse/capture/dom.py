@@ -203,12 +203,17 @@ class Dom:
         return Counter(self.text_boxes.layout_index)
 
     def text(self, index: int) -> str:
-        return self.raw_text(index).strip()
+        return self._texts[index].strip()
 
     def raw_text(self, index: int) -> str:
         """The text of a text node that is laid out."""
-        shown = self.types[index] == TEXT and index in self.box_of
-        return self.strings[self.nodes.node_value[index]] if shown else ""
+        return self._texts[index]
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        strings, boxed = self.strings, self.box_of
+        nodes = enumerate(zip(self.types, self.nodes.node_value, strict=True))
+        return [strings[text] if kind == TEXT and i in boxed else "" for i, (kind, text) in nodes]
 
     def tagged(self, *tags: str) -> list[int]:
         names = {name for name in set(self.nodes.node_name) if self.strings[name].lower() in tags}

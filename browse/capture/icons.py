@@ -20,8 +20,10 @@ _NO = re.compile(r"\b(cross|xmark|close|clear|cancel|no)\b")
 def add_to(layout: Layout, dom: Dom, spoken: Spoken, glyphs: list[int], left_out: set[int]) -> None:
     finder = _Finder(dom, spoken, set(glyphs), left_out, {dom.index_of[i] for i in layout.roleless})
     shown: dict[int, str] = {}
-    for cell, node in spoken.nodes.items():
-        if node.role.value in _CELL_ROLES and finder.says_nothing(cell):
+    cells = (i for i, node in spoken.nodes.items() if node.role.value in _CELL_ROLES)
+    for cell in cells:
+        is_plain = len(dom.below(cell)) == 1 and dom.text(cell + 1).isascii() and dom.text(cell + 1)
+        if (not is_plain or dom.ids[cell + 1] in layout.glyphs) and finder.says_nothing(cell):
             for icon in finder.icons_in(cell):
                 shown[icon] = finder.word(icon) or markup_hints.class_word(dom, icon, cell)
     candidates = [*dom.tagged("svg", "i", "img", "::before"), *glyphs, *finder.empty_spans()]
