@@ -76,7 +76,8 @@ def no_match(page: Page, uids: Uids, target: Locator) -> NotThere:
     elsewhere = locator.matches(page, Locator(target.role, target.name)) if target.within else []
     alike = elsewhere or locator.look_alikes(page, target, 3)
     advice = f"the closest: {candidates(page, uids, alike)}" if alike else "see what is there"
-    return NotThere(f"nothing matches {target}", advice)
+    unsearched = f" ({', '.join(page.omissions)})" if page.omissions else ""
+    return NotThere(f"nothing matches {target}{unsearched}", advice)
 
 
 def meaning_of(uids: Uids, uid: int) -> Identity | Fold:

@@ -150,7 +150,7 @@ def test_modifiers_and_coordinates(browser, site):
         ("<fieldset disabled><button>Target</button></fieldset>", "disabled"),
         ("<button aria-disabled=true>Target</button>", "disabled"),
         ('<button style="pointer-events:none">Target</button>', "pointer events"),
-        ('<button style="position:fixed;left:-500px">Target</button>', "out of view"),
+        ('<button style="position:fixed;left:-500px">Target</button>', "1 hidden part left out"),
     ],
 )
 def test_obstacles_are_named(browser, html, reason):
