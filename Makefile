@@ -3,7 +3,7 @@ BIN := .venv/bin
 UV := .tools/bin/uv
 unexport PYTHONDONTWRITEBYTECODE  # the tests start Python hundreds of times
 
-.PHONY: setup demo test lint lock
+.PHONY: setup demo test components lint lock
 
 setup: .venv/installed
 	$(BIN)/cavebrowse install
@@ -13,6 +13,17 @@ demo: setup
 
 test: setup
 	$(BIN)/pytest -q -n 2
+
+COMPONENTS := esbuild@0.28 react@19 react-dom@19 @mui/material@9 @mui/x-date-pickers@9 \
+	@emotion/react@11 @emotion/styled@11 antd@6 dayjs@1 radix-ui@1 vue@3 element-plus@2 \
+	ag-grid-community@36
+
+components: setup $(UV)
+	@test -n "$(DIR)" || { echo "give DIR=FOLDER, outside the project, to install into"; exit 2; }
+	npm install --silent --no-audit --no-fund --prefix "$(DIR)" $(COMPONENTS)
+	$(UV) venv -q --allow-existing --python $(PYTHON) "$(DIR)/venv"
+	$(UV) pip install -q --python "$(DIR)/venv" "streamlit<2"
+	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python bench/components.py "$(DIR)"
 
 lint: .venv/installed
 	$(BIN)/ruff check .

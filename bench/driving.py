@@ -18,7 +18,7 @@ STRING = r'"(?:\\.|[^"\\\n])*"'
 _CONTROL = re.compile(
     rf"{STRING}|\[(\d+)\] ([\w-]+) ({STRING})(?: = ({STRING}))?(?: \{{([a-z,]+)\}})?"
 )
-_CALL_SECONDS = 60
+_CALL_SECONDS = 660  # the service ends every call sooner
 
 
 class Lost(Exception):

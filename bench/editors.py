@@ -8,19 +8,15 @@ Each trial is judged by what the widget's own API says that it holds. Give a nod
 """
 
 import argparse
-import os
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from bundling import bundle, can_bundle
 from driving import Command, Lost, controls, driving
 
-WIDGETS = Path(__file__).with_name("widgets")
-PAGE = """<!doctype html><meta charset=utf-8><title>{0}</title><link rel=stylesheet href={0}.css>
-<div id=host></div><p><button>Save</button><script type=module src={0}.js></script>"""
 LINES_IN_VIEW = 10
 
 Trial = Callable[[Command], None]
@@ -99,20 +95,6 @@ TRIALS: dict[str, dict[str, Trial]] = {
 }
 
 
-def bundle(modules: Path, names: set[str], folder: Path) -> None:
-    sources = [str(WIDGETS / f"{name}.js") for name in names]
-    flags = ["--bundle", "--format=esm", "--loader:.ttf=file", "--log-level=error"]
-    subprocess.run(
-        [str(modules / ".bin" / "esbuild"), *sources, *flags, f"--outdir={folder}"],
-        env={**os.environ, "NODE_PATH": str(modules)},
-        timeout=300,
-        check=True,
-    )
-    for name in names:
-        (folder / f"{name}.css").touch()
-        (folder / f"{name}.html").write_text(PAGE.format(name), "utf-8")
-
-
 def loss(command: Command, widget: str, trial: Trial) -> str:
     name, mark, variant = widget.partition("?")
     try:
@@ -130,12 +112,12 @@ def main() -> int:
     parser.add_argument("node_modules", type=Path)
     parser.add_argument("--only", action="append", choices=TRIALS, metavar="WIDGET")
     args = parser.parse_args()
-    if not (args.node_modules / ".bin" / "esbuild").exists():
+    if not can_bundle(args.node_modules):
         parser.error(f"{args.node_modules} holds no esbuild; see --help for what to install")
     widgets = args.only or list(TRIALS)
     lost = 0
     with tempfile.TemporaryDirectory() as folder, driving(Path(folder)) as command:
-        bundle(args.node_modules.resolve(), {w.partition("?")[0] for w in widgets}, Path(folder))
+        bundle(args.node_modules, {w.partition("?")[0] for w in widgets}, Path(folder))
         print("| Widget | Passed | Losses |\n|---|---|---|")
         for widget in widgets:
             trials, run = TRIALS[widget], partial(loss, command, widget)
