@@ -25,6 +25,10 @@ class Journal:
             self._events[event] = self._events.get(event, 0) + 1
         self.pulse()
 
+    @property
+    def has_news(self) -> bool:
+        return bool(self._events)
+
     def take(self) -> dict[Happening, int]:
         """Each event with the number of times that it happened."""
         events, self._events = self._events, {}

@@ -94,7 +94,8 @@ def reduce_control(control: Node, *, editable: bool) -> None:
     below = list(control.walk())[1:]
     control.has_text = any(node.role == "text" and node.name.strip() for node in below)
     if control.role == "combobox" and (editable or children[0].role == "MenuListPopup"):
-        control.options = tuple(node.name for node in below if node.role == "option")
+        control.options = tuple(_with_group(node) for node in below if node.role == "option")
+        control.value = _which_twin(control.value, below)
         control.children = []
         return
     if control.role == "listbox":
@@ -112,6 +113,18 @@ def reduce_control(control: Node, *, editable: bool) -> None:
     mute_echoes(control, f"{control.name} {control.value}")
     if not any(node.control or (node.name and node.role in ("text", "img")) for node in below):
         control.children = []
+
+
+def _with_group(option: Node) -> str:
+    """As `select` takes it."""
+    group = next((each.name for each in option.ancestors() if each.role == "group"), "")
+    return f"{group} > {option.name}" if group else option.name
+
+
+def _which_twin(value: str, below: list[Node]) -> str:
+    twins = [node for node in below if node.role == "option" and node.name == value]
+    chosen = [node for node in twins if "selected" in node.states]
+    return _with_group(chosen[0]) if chosen and len(twins) > 1 else value
 
 
 def absorb_display(combobox: Node, below: list[Node]) -> None:

@@ -30,6 +30,8 @@ APPEAR_SECONDS = 5.0
 _SMALL_PAGE = 40  # lines
 _RETRY_SECONDS = 0.05
 _REDRAW_SECONDS = 0.3  # for a virtual list to follow a scroll
+_LONGEST_WORK_SECONDS = 570
+_SECONDS_AFTER_WORK = 20
 _MOST_SCROLLS = 6
 _DEAF = "closed to pointer events"
 _ADVICE = {
@@ -73,6 +75,8 @@ class Stage:
         self.patience = patience  # the caller's own limit for each wait
         self.watch = Watch(browser)
         self.pending: list[str] = []
+        self.deadline_of_call: asyncio.Timeout | None = None
+        self._began = monotonic()
         self.edits = False  # the current step changes what a field holds
         self._input_sent = False
         self._found: Aimed | None = None
@@ -103,6 +107,14 @@ class Stage:
 
     def deadline(self, seconds: float) -> float:
         return monotonic() + (seconds if self.patience is None else self.patience)
+
+    def carry_on(self, doing: str) -> None:
+        """Long work that is getting on moves the call's deadline, which is for a silent page."""
+        if monotonic() - self._began > _LONGEST_WORK_SECONDS:
+            raise ActionFailed(f"the call's time ran out while {doing}", "do the rest in another")
+        if limit := self.deadline_of_call:
+            soonest = asyncio.get_running_loop().time() + _SECONDS_AFTER_WORK
+            limit.reschedule(max(limit.when() or 0, soonest))
 
     def name(self, aimed: Aimed) -> str:
         return targets.mention(aimed.page, self.uids, aimed.node)

@@ -1,105 +1,140 @@
 """Drives a custom select, combobox or menu to a choice, and reads the choice back."""
 
-import asyncio
 import re
 from contextlib import suppress
-from time import monotonic
-from typing import Any
 
 from a11y.identity.names import plain
 from a11y.page import Page
-from a11y.tree import roles
 from a11y.tree.node import Key, Node
-from browse.actions import keys, pointer, scrolling
-from browse.actions.actionability import OBSTACLE_SECONDS, Aimed, Stage
+from browse.actions import keys, pointer
+from browse.actions.actionability import Aimed, Stage
 from browse.actions.devices import Keyboard
+from browse.actions.options import no_option
+from browse.actions.popup import OPTIONS, Popup, appeared
 from browse.errors import ActionFailed, ProtocolError
 from cavebase.text import quote, shorten
 
 COMBOBOXES = frozenset(("combobox", "listbox"))
-_OPTIONS = frozenset(("option", "menuitem", "menuitemradio", "menuitemcheckbox", "treeitem"))
 _ROLELESS = frozenset(("clickable",))
-_STAND_INS = frozenset(("clickable", "text", "radio", "button", "link", "gridcell"))
 _BETWEEN_CHOICES = re.compile(r"[\n×✕]|, ?")
-_MOST_LISTED = 12
-_MOST_PAGES = 60
 
 
 class Combobox:
-    """Opens a custom combobox, types into it if it searches, and clicks the option."""
+    """Opens a custom combobox, has the option found, and clicks it."""
 
     def __init__(self, stage: Stage, aimed: Aimed) -> None:
         self._stage = stage
         self._aimed = aimed
         self._name = stage.name(aimed)
-        self._before: set[Key] = set()  # what was on the page without the list
-        self._seen: dict[str, None] = {}
-        self._opened = self._typed = False
+        self._has_role = aimed.node.role in COMBOBOXES
+        self._popup = Popup(stage, self._name, [])
+        self._opened = False
         self._value = self._chosen = ""
         self._held = ""  # what it showed while closed, when no option could pass for a choice
+        self._own = ""  # the same, without what stands around it
 
     async def choose(self, values: list[str]) -> None:
         """Several values are several choices, or the path through a list of lists."""
+        await self._aimed.element.run("keepPlace")
         for at, value in enumerate(values):
-            self._value, self._typed = value, False
             await self._open()
-            option = await self._offered() or await self._search() or await self._scroll()
-            if option is None:
-                await self._close()
-                raise no_option(self._name, value, list(self._seen))
+            try:
+                if (option := await self._popup.find(self._aimed, value)) is None:
+                    raise no_option(self._name, value, list(self._popup.seen))
+            except ActionFailed:
+                with suppress(ActionFailed, ProtocolError):
+                    await self._popup.undo_search()
+                    await self._close()
+                raise
+            self._value = self._popup.label
             await self._pick(option, may_lead_on=at + 1 < len(values))
         with suppress(ProtocolError):  # a choice may navigate
             await self._leave_tidy()
 
-    async def _open(self) -> None:
+    async def _look(self) -> Page:
+        """The page, with the control found again if the page was built anew."""
         page = (await self._stage.look()).page
+        old = self._aimed
+        if old.node.key not in page.controls:
+            with suppress(ProtocolError):
+                heir = await old.element.find("heir")
+                key = (old.node.key[0], await heir.dom_id() if heir else 0)
+                if heir and key != old.node.key:
+                    await heir.run("keepPlace")
+                    node = page.controls.get(key) or Node(old.node.role, old.node.name, key)
+                    self._aimed = old._replace(node=node, element=heir)
+        return page
+
+    async def _open(self) -> None:
+        page = await self._look()
         if self._opened and self._is_open(page):
             return
         me = page.controls.get(self._aimed.node.key, self._aimed.node)
         is_open = me.role == "listbox" or "expanded" in me.states
         own = await self._own_nodes(page, me) if is_open else None
         # The items of an open list need not have the role of options.
-        kinds = _OPTIONS if any(c.role in _OPTIONS for c in page.controls.values()) else _ROLELESS
-        self._before = {
-            node.key
+        kinds = OPTIONS if any(c.role in OPTIONS for c in page.controls.values()) else _ROLELESS
+        closed = [
+            node
             for node in page.root.walk()
             if not (is_open and node.role in kinds and (own is None or node.key in own))
-        }
-        if not is_open:
-            if not await self._holds_typed_text():
-                self._held = await self._aimed.element.run("widgetText")
-            await pointer.click(self._stage, me, [])
-            self._opened = True
+        ]
+        self._popup = Popup(self._stage, self._name, closed)
+        if is_open:
+            return
+        await self._click()
+        now = list((await self._look()).root.walk())
+        went = appeared(now, closed) if not appeared(closed, now) else []
+        if not self._has_role and len(went) > 1:  # it was open without saying so
+            self._popup = Popup(self._stage, self._name, now)
+            await self._click()
+        self._opened = True
+
+    async def _click(self) -> None:
+        page = await self._look()
+        self._own = await self._aimed.element.run("ownDisplay")
+        if not await self._holds_typed_text():
+            self._held = await self._aimed.element.run("widgetText")
+        await pointer.click(
+            self._stage, page.controls.get(self._aimed.node.key, self._aimed.node), []
+        )
 
     def _is_open(self, page: Page) -> bool:
         me = page.controls.get(self._aimed.node.key)
         if me and "expanded" in me.states:
             return True
-        return any(c.role in _OPTIONS and c.key not in self._before for c in page.controls.values())
+        items = self._popup.items(page)
+        again = [item for item in items if item.name.strip() in self._popup.seen]
+        is_listed = not self._has_role and any(plain(i.name) != plain(self._chosen) for i in again)
+        return any(item.role in OPTIONS for item in items) or (is_listed and len(again) > 1)
 
     async def _pick(self, option: Node, *, may_lead_on: bool) -> None:
         stage = self._stage
-        if plain(option.name) != plain(self._value) and not await self._is_decorated_match(option):
+        if plain(option.name) != plain(self._value) and not await self._is_called_so(option):
             stage.note(f"chose {quote(shorten(option.name, 80))}")
         self._chosen = option.name
         if self._is_taken(option):
             stage.note("already selected")
             return await stage.settle()
-        unclicked = (await stage.look()).page
+        unclicked = await self._look()
         around = await self._aimed.element.run("widgetText")
         await pointer.click(stage, option, [])
-        page = (await stage.look()).page
+        page = await self._look()
         # What was typed to find the option would otherwise pass for the choice.
-        if self._typed and not _changed_but_for_focus(unclicked, page):
+        if self._popup.typed and not _changed_but_for_focus(unclicked, page):
             raise ActionFailed(
                 f"{quote(option.name)} was clicked, but {self._name} did not react",
                 "try press Enter",
             )
-        new = (c for c in page.controls.values() if c.key not in unclicked.controls)
-        if may_lead_on and not self._typed and any(c.role == option.role for c in new):
-            if option.role in _OPTIONS and not await self._is_displayed():
+        new = appeared(list(unclicked.root.walk()), list(page.root.walk()))
+        if may_lead_on and not self._popup.typed and any(n.role == option.role for n in new):
+            if option.role in OPTIONS and not await self._is_displayed():
                 return None
         return await self._confirm(option, around)
+
+    async def _is_called_so(self, option: Node) -> bool:
+        labels = await (await self._stage.find(option)).element.run("labelsOf")
+        return plain(self._value) in map(plain, labels)
 
     def _is_taken(self, option: Node) -> bool:
         """A second click would undo it. A combobox's "selected" may only mean highlighted."""
@@ -117,7 +152,7 @@ class Combobox:
 
     async def _leave_tidy(self) -> None:
         """A list that takes several choices stays open, over whatever comes next."""
-        if not (self._opened and self._is_open((await self._stage.look()).page)):
+        if not (self._opened and self._is_open(await self._look())):
             return
         if not await self._is_displayed():
             if self._aimed.node.key in (await self._stage.look()).page.controls:
@@ -133,9 +168,15 @@ class Combobox:
 
     async def _close(self) -> None:
         """Not in a dialog, which the same key may close, unless the list is a modal of its own."""
-        page = (await self._stage.look()).page
+        page = await self._look()
+        if not self._opened:
+            return
+        if self._aimed.node.role == "clickable":  # it may stand in a dialog without a role, too
+            if self._popup.items(page):
+                await self._click()
+            return
         is_modal = self._aimed.node.key not in page.controls
-        if self._opened and (is_modal or not await self._aimed.element.run("isInDialog")):
+        if is_modal or not await self._aimed.element.run("isInDialog"):
             await Keyboard((await self._stage.tab()).session).press(keys.read_chord("Escape"))
             await self._stage.settle()
 
@@ -147,70 +188,6 @@ class Combobox:
             holder = page.controls.get((me.key[0], await popup.dom_id())) if popup else None
         return {node.key for node in holder.walk()} if holder else None
 
-    async def _offered(self) -> Node | None:
-        page = (await self._stage.look()).page
-        new = [node for node in page.root.walk() if node.key not in self._before]
-        options = [node for node in new if node.role in _OPTIONS]
-        options = options or [n for n in new if n.role in _STAND_INS and not _in_field(n)]
-        self._seen |= {node.name.strip(): None for node in options if node.name.strip()}
-        wanted = plain(self._value)
-        found = [node for node in options if plain(node.name) == wanted]
-        found = found or [node for node in options if await self._is_decorated_match(node)]
-        if not found and self._typed:  # as "Paris, France" for Paris
-            whole_words = re.compile(rf"{re.escape(wanted)} ?[,(–—-]")
-            found = [node for node in options if whole_words.match(plain(node.name))]
-        if len(found) > 1:  # a widget may keep the select that it stands in for
-            found = [node for node in found if not await self._ask(node, "isNativeOption")] or found
-        if len(found) > 1 and all(node.role in _OPTIONS for node in found):
-            raise ActionFailed(
-                f"{self._name} is open with several such options: "
-                f"{listed([node.name for node in found])}",
-                "click the one that you mean",
-            )
-        return found[0] if found else None
-
-    async def _is_decorated_match(self, option: Node) -> bool:
-        """A style sheet may add words to an option's name, as in "Press to select"."""
-        wanted = plain(self._value)
-        if not plain(option.name).startswith(wanted + " "):
-            return False
-        return plain(await self._ask(option, "ownText")) == wanted
-
-    async def _ask(self, option: Node, question: str) -> Any:
-        return await (await self._stage.find(option)).element.run(question)
-
-    async def _search(self) -> Node | None:
-        box = await self._aimed.element.find("focusedField")
-        if box is None:
-            return None
-        stage = self._stage
-        await box.run("focus", "all")
-        stage.input_sent = self._typed = True
-        await Keyboard((await stage.tab()).session).type(self._value)
-        await stage.settle()
-        deadline = stage.deadline(OBSTACLE_SECONDS)
-        while not (option := await self._offered()) and monotonic() < deadline:
-            await asyncio.sleep(0.05)
-        return option
-
-    async def _scroll(self) -> Node | None:
-        """A virtual list holds only the options near its viewport."""
-        page = (await self._stage.look()).page
-        shown = [node for node in page.controls.values() if node.key not in self._before]
-        items = [n for n in shown if n.role in _OPTIONS] or [
-            n for n in shown if n.role in _ROLELESS
-        ]
-        if not items or self._typed:
-            return None
-        pane = await (await self._stage.find(items[len(items) // 2])).element.find("optionsPane")
-        for turn in range(_MOST_PAGES if pane else 0):
-            assert pane is not None
-            moved = await scrolling.scroll_pane(self._stage, pane, "down" if turn else "top", None)
-            await self._stage.settle()
-            if (option := await self._offered()) or (turn and not moved):
-                return option
-        return None
-
     async def _confirm(self, option: Node, text_before: str) -> None:
         page = (await self._stage.look()).page
         now = page.controls.get(option.key)
@@ -221,24 +198,48 @@ class Combobox:
             return
         with suppress(ProtocolError):
             if (await self._aimed.element.run("field"))["connected"]:
-                text = await self._aimed.element.run("widgetText")
-                # A list that is still open beside the control would pass for its display.
-                if self._names(text, self._value) and not (now and text == text_before):
+                if await self._shows_choice(text_before, is_listed=now is not None):
                     return
-                if self._aimed.node.role in COMBOBOXES:
+                if self._has_role or await self._shows_another():
                     raise ActionFailed(
                         f"{quote(option.name)} was clicked, but {self._name} does not show it",
                         "check the changes",
                     )
         self._stage.note("the option was clicked, but there is no value to read back")
 
+    async def _shows_choice(self, text_before: str, *, is_listed: bool) -> bool:
+        text = await self._aimed.element.run("widgetText")
+        if self._has_role:  # a list that is still open beside it would pass for its display
+            return self._names(text, self._value) and not (is_listed and text == text_before)
+        if self._names(await self._aimed.element.run("ownDisplay"), self._value):
+            return True
+        # Its neighbour may have shown the same choice all along.
+        return (
+            not is_listed
+            and self._names(text, self._value)
+            and not self._names(self._held, self._value)
+        )
+
+    async def _shows_another(self) -> bool:
+        """Tells a select from a menu of commands, which has no value to show."""
+        shown = await self._aimed.element.run("ownDisplay")
+        if any(self._names(shown, label) for label in self._popup.seen if len(label) > 1):
+            return self._aimed.node.role != "button" or shown != self._own
+        unchanged = not _changed_but_for_focus(self._aimed.page, (await self._stage.look()).page)
+        return (
+            unchanged
+            and self._aimed.node.role != "button"
+            and not self._stage.browser.journal.has_news
+        )
+
     def _names(self, text: str, choice: str) -> bool:
         """Whether the text holds the choice, and not only as part of a longer option."""
         text, choice = plain(text), plain(choice)
-        for other in map(plain, self._seen):
+        for other in map(plain, self._popup.seen):
             if choice in other and other not in (choice, plain(self._chosen)):
                 text = text.replace(other, "")
-        return choice in text
+        edge = r"(?<![a-z0-9]){}(?![a-z0-9])" if not self._has_role else "{}"
+        return bool(re.search(edge.format(re.escape(choice)), text))
 
 
 def _changed_but_for_focus(before: Page, after: Page) -> bool:
@@ -246,18 +247,3 @@ def _changed_but_for_focus(before: Page, after: Page) -> bool:
         return [(n.name, n.value, set(n.states) - {"focused"}) for n in page.root.walk()]
 
     return facts(before) != facts(after)
-
-
-def _in_field(node: Node) -> bool:
-    return any(above.role in roles.FIELDS for above in node.ancestors())
-
-
-def no_option(name: str, value: str, labels: list[str]) -> ActionFailed:
-    alike_first = sorted(labels, key=lambda label: plain(value)[:3] not in plain(label))
-    advice = f"it offers {listed(alike_first)}" if labels else "it offers none; take a snapshot"
-    return ActionFailed(f"{name} has no option {quote(value)}", f"{advice}")
-
-
-def listed(labels: list[str]) -> str:
-    more = f" and {len(labels) - _MOST_LISTED} more" if len(labels) > _MOST_LISTED else ""
-    return ", ".join(quote(shorten(label, 60)) for label in labels[:_MOST_LISTED]) + more

@@ -9,6 +9,7 @@ from browse.cdp.connection import CdpSession
 from browse.chrome import platform
 from browse.page.geometry import Point
 
+_STROKE = ("keyDown", "keyUp")
 _BUTTON_MASKS = {"none": 0, "left": 1, "right": 2, "middle": 4}
 # On macOS, editing shortcuts belong to the menu bar, which input events do not reach.
 _MAC_COMMANDS = {"a": "selectAll", "c": "copy", "v": "paste", "x": "cut", "z": "undo"}
@@ -68,14 +69,19 @@ class Keyboard:
             for at in reversed(range(len(modifiers))):
                 self._send("keyUp", keys.NAMED[modifiers[at]], modifiers[:at])
 
-    async def type(self, text: str) -> None:
+    async def type(self, text: str, *, hurried: bool = False) -> None:
+        """Chrome draws a frame after each key that is awaited, which `hurried` spares it."""
+        sent: list[asyncio.Future[bytes]] = []
         for character in text.replace("\r\n", "\n"):
             if key := keys.key_for(character):
-                await self.press(keys.Chord((), key))
+                sent += [self._send(way, key, ("Shift",) * key.shifted) for way in _STROKE]
             else:  # as an input method would
                 self._send("keyDown", keys.Key(character, "", 0), ())
                 await self.insert(character)
-                await self._send("keyUp", keys.Key(character, "", 0), ())
+                sent.append(self._send("keyUp", keys.Key(character, "", 0), ()))
+            while sent and not hurried:
+                await sent.pop()
+        await asyncio.gather(*sent)
 
     async def insert(self, text: str) -> None:
         await self._session.send("Input.insertText", text=text)

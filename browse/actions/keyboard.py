@@ -1,20 +1,19 @@
 """Filling, typing and pressing keys, with the result read back."""
 
 import re
-from contextlib import suppress
-from typing import Any
+from math import isclose
 
 from a11y.tree import roles
 from a11y.tree.states import MASKED
-from browse.actions import keys, pointer
+from browse.actions import fields, keys, leaving, pointer, sameness, sliders
 from browse.actions.actionability import Aim, Aimed, Stage
 from browse.actions.devices import Keyboard, Mouse
+from browse.actions.fields import Field
 from browse.actions.targets import Target
 from browse.chrome import platform
-from browse.errors import ActionFailed, ProtocolError
-from cavebase.text import letters, quote, shorten
-
-Field = dict[str, Any]  # see cave.field in js/fields.js
+from browse.errors import ActionFailed
+from cavebase.errors import UsageError
+from cavebase.text import quote, shorten
 
 FOR_TEXT = Aim(keyboard=True, anywhere=True, prefers=roles.FIELDS)
 _TEXT_KINDS = ("text", "rich", "code")
@@ -28,39 +27,90 @@ _FORMATS = {
     "color": "#ff8800",
 }
 _NUMBER = re.compile(r"-?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
-_DECIMAL_COMMA = re.compile(r"-?\d+,\d\d?")
-_MEANINGFUL_SIGNS = "@&=<>!?*\\"
-_MOST_STEPS = 300
-_LINES_IN_VIEW = 10  # a code editor draws only the lines near its viewport
+_MOST_KEYS = 10_000
+_KEYS_AT_A_TIME = 50
+_UNHURRIED_KEYS = 100  # masks and codes, which need a frame between keys, are shorter
+_CLOSERS = re.compile(r"[)\]}\"'`]")  # which a code editor adds by itself
 
 
 async def fill(stage: Stage, target: Target, values: list[str]) -> None:
     text = " ".join(values).replace("\r\n", "\n")
     aimed, before = await _editable(stage, target, text, (*_TEXT_KINDS, "direct", "stepper"))
+    takes_number = before["kind"] == "stepper" or (before["type"] == "number" and text)
+    if takes_number and not _NUMBER.fullmatch(text):
+        raise ActionFailed(f"{stage.name(aimed)} takes a number", "write it as 12 or 12.5")
+    _check_limits(stage, aimed, before, text, ", so nothing was done")
     if before["kind"] == "direct":
         text = await _set_directly(stage, aimed, before, text)
     elif before["kind"] == "stepper":
-        await _step_to(stage, aimed, text)
+        await sliders.move(stage, aimed, float(text))
     else:
-        if before["type"] == "number" and text and not _NUMBER.fullmatch(text):
-            raise ActionFailed(f"{stage.name(aimed)} takes a number", "write it as 12 or 12.5")
         await replace_text(stage, aimed, before, text)
     await stage.settle()
-    after = await _read_back(stage, aimed)
-    if after is None or _same(after, text):
+    await _confirm(stage, aimed, before, text, typed="")
+
+
+async def _confirm(stage: Stage, aimed: Aimed, before: Field, wanted: str, typed: str) -> None:
+    """`typed` is the part that went in key by key."""
+    if (found := await fields.read_back(stage, aimed)) is None:
         return
-    holds = _shown(stage, after)
-    if not is_reformatted(text, after["text"]):
-        verb = "rejected" if after["text"] == before["text"] else "changed"
-        raise ActionFailed(
-            f"the page {verb} the text, and {stage.name(aimed)} holds {holds}",
-            "check what it accepts, or try type",
-        )
-    stage.note(f"the page changed the text to {holds}")
+    now, after = found
+    if not (fields.holds(after, wanted) or _has_slid_to(after, wanted)):
+        holds = fields.shown(stage, after)
+        unchanged = after["text"] == before["text"]
+        if not (typed and unchanged) and (
+            fields.means(after, wanted) or (typed and _has_taken_keys(after, wanted, typed))
+        ):
+            stage.note(f"the page changed the text to {holds}")
+        elif await now.element.run("hasPassedOn", typed or wanted):
+            stage.note("the page spread the text over tags or boxes")
+            return
+        elif typed and unchanged:
+            cause = f"the page rejected the keys, and {stage.name(now)} holds {holds}"
+            raise ActionFailed(cause, "check what it accepts")
+        else:
+            verb = "rejected" if unchanged else "changed"
+            other = "" if typed or after["kind"] not in _TEXT_KINDS else ", or try type"
+            cause = f"the page {verb} the text, and {stage.name(now)} holds {holds}"
+            raise ActionFailed(cause, f"check what it accepts{other}")
+    if typed:
+        _check_limits(stage, now, after, after["text"], f", and now holds {quote(after['text'])}")
+    await leaving.remember(stage, now, aimed.page, before, after)
+
+
+def _has_slid_to(field: Field, wanted: str) -> bool:
+    """Steps of 0.1 add up to 0.30000000000000004."""
+    is_number = field["kind"] == "stepper" and all(map(_NUMBER.fullmatch, (field["text"], wanted)))
+    return is_number and isclose(float(field["text"]), float(wanted))
+
+
+def _has_taken_keys(field: Field, wanted: str, typed: str) -> bool:
+    """What typing rightly does beyond appending."""
+    got = field["text"]
+    if field["kind"] == "code":
+        shown, meant = (fields.squeezed(_CLOSERS.sub("", text)) for text in (got, typed))
+        is_cut = got.count("\n") >= fields.LINES_IN_VIEW
+        return shown.endswith(meant) or (is_cut and meant.endswith(shown))
+    if field["kind"] == "direct":  # its parts take the keys in the order of the browser's language
+        same_digits = sorted(re.findall("[1-9]", got)) == sorted(re.findall("[1-9]", typed))
+        return bool(got) and (same_digits or "time" in field["type"])
+    is_part_of_date = field["numeric"] and field["kind"] != "text" and fields.means(field, typed)
+    return is_part_of_date or field["completed"].casefold() == wanted.casefold()
+
+
+def _check_limits(stage: Stage, aimed: Aimed, field: Field, text: str, outcome: str) -> None:
+    """A widget shows a number beyond its limits while its application holds another."""
+    number = sameness.amount(text, field["point"]) if field["numeric"] else None
+    for limit, word, sign in zip(field["limits"], ("least", "most"), (-1, 1), strict=True):
+        if number is not None and limit is not None and sign * (float(number) - limit) > 0:
+            cause = f"{stage.name(aimed)} takes at {word} {limit}{outcome}"
+            raise ActionFailed(cause, "fill it with a number in its range")
 
 
 async def replace_text(stage: Stage, aimed: Aimed, field: Field, text: str) -> None:
     keyboard = await focus_on(stage, aimed, "all")
+    if field["kind"] == "rich" and field["numeric"] and text:
+        return await keyboard.type(text)  # a part of a date, where "select all" takes every part
     if field["kind"] != "text":  # an editor keeps a selection of its own
         await keyboard.press(keys.read_chord(f"{platform.SHORTCUT_KEY}+a"))
     if not text:
@@ -70,31 +120,42 @@ async def replace_text(stage: Stage, aimed: Aimed, field: Field, text: str) -> N
         await keyboard.insert(text)
         if field["kind"] == "text":
             await keyboard.let_go()
+    return None
+
+
+def check_typed(values: list[str]) -> None:
+    if len(" ".join(values)) > _MOST_KEYS:
+        raise UsageError(f"type takes up to {_MOST_KEYS:,} characters; use fill")
 
 
 async def type_text(stage: Stage, target: Target | None, values: list[str]) -> None:
-    text = " ".join(values)
+    text = " ".join(values).replace("\r\n", "\n")
     if target is None:
-        await (await _page_keyboard(stage, text)).type(text)
+        await _type(stage, await _page_keyboard(stage, text), text)
         return await stage.settle()
     kinds = (*_TEXT_KINDS, "direct", "none", "stepper")
     aimed, before = await _editable(stage, target, text, kinds)
     if before["kind"] == "none" and aimed.node.role not in (*roles.FIELDS, "listbox", "clickable"):
         raise _not_editable(stage, aimed, before)
+    if before["kind"] == "direct" and "value" in await aimed.element.run("setValue", text, True):
+        return await fill(stage, aimed.node, values)  # as keys, an ISO date would become another
     keyboard = await focus_on(stage, aimed, "end")
     if before["kind"] == "code":
         await keyboard.press(keys.read_chord("Meta+Down" if platform.IS_MAC else "Control+End"))
-    await keyboard.type(text)
+    await _type(stage, keyboard, text)
     await stage.settle()
-    after = await _read_back(stage, aimed) if before["kind"] != "none" else None
-    if after is None or text.endswith("\n") or _same(after, before["text"].rstrip("\n") + text):
-        return None
-    if after["text"] == before["text"]:
-        raise ActionFailed(
-            f"the page rejected the keys, and {stage.name(aimed)} holds {_shown(stage, after)}",
-            "check what it accepts",
-        )
-    return stage.note(f"the page changed the text to {_shown(stage, after)}")
+    # Enter may send the text and clear the field.
+    moves_on = text.endswith("\n") or ("\n" in text and before["type"] not in ("", "textarea"))
+    if before["kind"] != "none" and not moves_on:
+        held = before["text"] if before["kind"] == "text" else before["text"].rstrip("\n")
+        await _confirm(stage, aimed, before, held + text, typed=text)
+    return None
+
+
+async def _type(stage: Stage, keyboard: Keyboard, text: str) -> None:
+    for at in range(0, len(text), _KEYS_AT_A_TIME):
+        stage.carry_on(f"typing, with {at:,} of {len(text):,} characters sent")
+        await keyboard.type(text[at : at + _KEYS_AT_A_TIME], hurried=at >= _UNHURRIED_KEYS)
 
 
 async def press(stage: Stage, target: Target | None, values: list[str]) -> None:
@@ -102,9 +163,17 @@ async def press(stage: Stage, target: Target | None, values: list[str]) -> None:
         keyboard = await _page_keyboard(stage)
     else:
         keyboard = await focus_on(stage, await stage.aim(target, FOR_TEXT), None)
-    for chord in map(keys.read_chord, values):
+    chords = list(map(keys.read_chord, values))
+    for chord in chords:
         await keyboard.press(chord)
     await stage.settle()
+    pressed = {chord.key.key for chord in chords}
+    if pressed == {"Tab"}:
+        await leaving.check(stage)
+    elif pressed == {"Enter"}:
+        await leaving.check_after_enter(stage)
+    else:
+        await leaving.forget(stage)
 
 
 async def focus(stage: Stage, target: Target, _: list[str]) -> None:
@@ -122,19 +191,8 @@ async def focus_on(stage: Stage, aimed: Aimed, caret: str | None) -> Keyboard:
         if not await aimed.element.run("focus", caret):
             raise ActionFailed(f"{stage.name(aimed)} does not take the focus", "try click")
     stage.input_sent = True
+    await leaving.check(stage, aimed.node)
     return Keyboard(session)
-
-
-def is_reformatted(wanted: str, got: str) -> bool:
-    """Separators, letter case or trailing zeros differ, as after an input mask."""
-    if _NUMBER.fullmatch(wanted) and (number := _NUMBER.search(re.sub(r"[,\s]", "", got))):
-        if "." in wanted + got or wanted.startswith("-"):
-            return float(wanted) == float(number[0])
-    if _DECIMAL_COMMA.fullmatch(wanted) and not set(got) & set(".,"):
-        return False
-    if any(sign in wanted and sign not in got for sign in _MEANINGFUL_SIGNS):
-        return False
-    return letters(wanted) == letters(got) and bool(letters(got) or not wanted)
 
 
 async def _editable(
@@ -171,52 +229,14 @@ async def _page_keyboard(stage: Stage, text: str = "") -> Keyboard:
 
 
 async def _set_directly(stage: Stage, aimed: Aimed, field: Field, text: str) -> str:
-    stage.input_sent = True
-    outcome = await aimed.element.run("setValue", text.strip())
+    outcome = await aimed.element.run("setValue", text.strip(), True)
     if "value" in outcome:
+        if field["type"] == "range":
+            await sliders.set_range(stage, aimed, field, float(outcome["value"]))
+        else:
+            await leaving.for_field(stage, aimed)
+            await aimed.element.run("setValue", text.strip())
         return str(outcome["value"])
     form = _FORMATS.get(field["type"])
     advice = f"write it as {form}" if form else f"the nearest that it takes is {outcome['nearest']}"
     raise ActionFailed(f"{stage.name(aimed)} does not take {quote(shorten(text, 40))}", f"{advice}")
-
-
-async def _step_to(stage: Stage, aimed: Aimed, text: str) -> None:
-    """A slider built from ARIA is moved as a keyboard user would move it."""
-    if not _NUMBER.fullmatch(text):
-        raise ActionFailed(f"{stage.name(aimed)} takes a number", "write it as 12 or 12.5")
-    keyboard = await focus_on(stage, aimed, None)
-    ways = ("ArrowDown", "ArrowUp") if aimed.node.role == "spinbutton" else ("Left", "Right")
-    seen = set()
-    for _ in range(_MOST_STEPS):
-        now = (await aimed.element.run("field"))["text"]
-        if not _NUMBER.fullmatch(now) or float(now) == float(text) or now in seen:
-            return
-        seen.add(now)
-        await keyboard.press(keys.read_chord(ways[float(now) < float(text)]))
-        await aimed.element.run("yield")
-
-
-async def _read_back(stage: Stage, aimed: Aimed) -> Field | None:
-    with suppress(ProtocolError):
-        field: Field = await aimed.element.run("field")
-        if field["connected"]:
-            return field
-        if now := await stage.follow(aimed):
-            return dict(await now.element.run("field"))
-    stage.note("the page replaced the field, so its text was not read back")
-    return None
-
-
-def _same(field: Field, wanted: str) -> bool:
-    got = field["text"]
-    if field["kind"] not in ("rich", "code"):
-        return bool(got == wanted)
-    shown, meant = ("".join(text.replace("\u200b", "").split()) for text in (got, wanted))
-    in_part = field["kind"] == "code" and got.count("\n") >= _LINES_IN_VIEW and shown in meant
-    return shown == meant or in_part
-
-
-def _shown(stage: Stage, field: Field) -> str:
-    if field["type"] == "password" or field["text"] in stage.secrets:
-        return "another password" if field["text"] else '""'
-    return quote(shorten(field["text"], 120))

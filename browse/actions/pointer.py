@@ -4,10 +4,11 @@ import asyncio
 import re
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 from a11y.changes.diff import changes
 from a11y.identity.locator import successor
-from browse.actions import keys
+from browse.actions import keys, leaving
 from browse.actions.actionability import Aim, Aimed, Stage
 from browse.actions.devices import Keyboard, Mouse
 from browse.actions.targets import Target
@@ -78,10 +79,44 @@ async def press_and_release(
     await stage.settle()
     if aimed and verdict and verdict.done() and button == "left":
         with suppress(ProtocolError):
-            if (outcome := await value_of(verdict) or {}).get("missed"):
+            outcome = await value_of(verdict) or {}
+            if outcome.get("redrawn") and count == 1:
+                await _after_redraw(stage, aimed, outcome, modifiers)
+            elif outcome.get("missed"):
                 await _report_miss(stage, aimed, slipped=bool(outcome.get("slipped")))
-    if tab.chooser:
+    if tab.chooser and "backendNodeId" in tab.chooser[1]:  # else no input stands behind it
         stage.note("this opens a file chooser; use upload FILE on it")
+
+
+async def _after_redraw(
+    stage: Stage, aimed: Aimed, outcome: dict[str, Any], modifiers: tuple[str, ...]
+) -> None:
+    """It left the document between press and release, so Chrome sent no click."""
+    by_press = outcome["redrawn"] == "by the press"
+    if not by_press and await _finish_click(stage, aimed, modifiers):
+        stage.note("the page redrew it during the press, so its successor got the click")
+        return await stage.settle()
+    reacted = changes(aimed.page, (await stage.look()).page, stage.uids)
+    if outcome["twin"] and not (by_press and reacted):
+        raise ActionFailed(
+            f"{stage.name(aimed)} was redrawn between press and release, so it got no click",
+            "check the changes and click again",
+        )
+    return None if by_press else stage.note("it went before the release, so it got only the press")
+
+
+async def _finish_click(stage: Stage, aimed: Aimed, modifiers: tuple[str, ...]) -> bool:
+    """An element that was only moved may hold another record by now, so it is followed too."""
+    is_gone = not (await aimed.element.run("field"))["connected"]
+    if is_gone and await aimed.element.run("finishClick", modifiers):
+        return True
+    for _ in range(_TRIES):
+        with suppress(ActionFailed):  # it was redrawn once more
+            if (now := await stage.follow(aimed)) is None:
+                return False
+            if await now.element.run("finishClick", modifiers):
+                return True
+    return False
 
 
 async def _report_miss(stage: Stage, aimed: Aimed, *, slipped: bool) -> None:
@@ -119,6 +154,7 @@ async def press_on(
         stage.input_sent = True
         try:
             await mouse.press(aimed.point, button)
+            await _check_field_left(stage, mouse, aimed)
             state = await aimed.element.run("afterPress", *aimed.local)
         except ProtocolError:  # the press itself ended the document
             return aimed, aimed.point
@@ -150,18 +186,44 @@ async def press_on(
     )
 
 
+async def _check_field_left(stage: Stage, mouse: Mouse, aimed: Aimed) -> None:
+    """The press has moved the focus, and the release would send the form."""
+    try:
+        await leaving.check(stage, aimed.node)
+    except ActionFailed:
+        await aimed.element.run("stopClick")
+        await mouse.release(aimed.point)
+        raise
+
+
 async def hover(stage: Stage, target: Target | None, values: list[str]) -> None:
     _, offset = read_options(values)
     mouse = Mouse((await stage.tab()).session)
     if target is None:
         await mouse.move(await _page_point(stage, offset))
-    else:
-        aim = Aim(enabled=False, anywhere=True, guard=True, offset=offset)
+        return await stage.settle()
+    aim = Aim(enabled=False, anywhere=True, guard=True, offset=offset)
+    for _ in range(_TRIES):  # what closes as the pointer leaves it may move the target
         aimed = await stage.aim(target, aim)
         stage.input_sent = True
         if not await _arrives(mouse, aimed):
             raise ActionFailed(f"the pointer did not reach {stage.name(aimed)}", "take a snapshot")
-    await stage.settle()
+        await stage.settle()
+        if (moved := await _moved_away(stage, aimed)) is None:
+            return None
+        target = target if isinstance(target, int) and moved is aimed else moved.node
+    raise ActionFailed(f"{stage.name(aimed)} keeps moving away from the pointer", "take a snapshot")
+
+
+async def _moved_away(stage: Stage, aimed: Aimed) -> Aimed | None:
+    """What a hover lays over its target, or puts in its place, is what the hover was for."""
+    with suppress(ProtocolError):
+        now: Aimed | None = aimed
+        if (slipped := await aimed.element.run("hasSlipped", *aimed.local)) is None:
+            now = await stage.follow(aimed)
+            slipped = now and await now.element.run("hasSlipped", *aimed.local)
+        return now if slipped else None
+    return None
 
 
 async def _arrives(mouse: Mouse, aimed: Aimed) -> bool:

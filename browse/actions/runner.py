@@ -8,7 +8,7 @@ from browse.actions.actionability import Stage
 from browse.errors import ProtocolError
 from browse.page.dialogs import DialogOpen
 from browse.page.element import OBJECT_GROUP
-from browse.page.navigation import check_loaded
+from browse.page.navigation import blaming_the_load, check_loaded
 from cavebase.errors import CaveError
 from cavebase.steps import Step
 from policies.urls import permitted_url
@@ -41,6 +41,7 @@ _ACTIONS: dict[str, Callable[[Stage, Any, list[str]], Coroutine[Any, Any, None]]
 _VALUE_CHECKS: dict[str, Callable[[list[str]], object]] = {
     **dict.fromkeys(("click", "dblclick", "rightclick", "hover"), pointer.read_options),
     "press": lambda values: list(map(keys.read_chord, values)),
+    "type": keyboard.check_typed,
     "scroll": scrolling.read_scroll,
     "open": lambda values: permitted_url(values[0]),
 }
@@ -67,7 +68,10 @@ class Runner:
         for step in self.steps:
             stage.begin_step(edits=step.action in _EDITS)
             try:
-                await _take(stage, self._permit(step))
+                with blaming_the_load(
+                    stage.browser, step.target is not None or step.action == "wait"
+                ):
+                    await _take(stage, self._permit(step))
             except DialogOpen:
                 if not stage.input_sent:
                     raise

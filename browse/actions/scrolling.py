@@ -11,6 +11,7 @@ from cavebase.errors import UsageError
 
 _SIGNS = {"down": 1, "up": -1, "right": 1, "left": -1, "bottom": 1, "top": -1}
 _TO_THE_END = 1_000_000  # pixels
+_MOST_TURNS = 50
 _OF_A_PAGE = 0.85  # a little overlap, so that no row is skipped
 
 
@@ -45,32 +46,68 @@ async def scroll(stage: Stage, target: Target | None, values: list[str]) -> None
             return await stage.settle()
         aimed = await stage.aim(target, Aim(enabled=False, anywhere=True))
         element = aimed.element
+    direction = direction or "down"
     pane = await element.find("scroller", across)
-    if pane is None and aimed and await _wheel_moves(stage, aimed, direction or "down", amount):
+    # An element's own use of the wheel comes before the pane around it.
+    wheel_first = aimed and await element.run("isOutsideScroller", across)
+    if wheel_first and await _by_wheel(stage, element, aimed, direction, amount):
+        return None
+    moved = pane and await scroll_pane(stage, pane, direction, amount)
+    if not (moved or aimed) and await _by_wheel(stage, element, None, direction, amount):
         return None
     if pane is None:
-        raise ActionFailed("nothing scrolls that way here", "all of it is in the snapshot already")
-    moved = await scroll_pane(stage, pane, direction or "down", amount)
+        raise ActionFailed(
+            "nothing scrolls that way here, and the wheel changed nothing",
+            "it is at its end, or all of it is shown",
+        )
     await stage.settle()
     position = await pane.run("position", across)
     where = f"{position['at']} of {position['most']} px"
     return stage.note(f"scrolled to {where}" if moved else f"did not scroll: already at {where}")
 
 
-async def _wheel_moves(stage: Stage, aimed: Aimed, direction: str, amount: int | None) -> bool:
-    """Some grids and editors have no scrollbar of the browser's, and only listen to the wheel."""
-    across = direction in ("left", "right")
-    width, height = await aimed.element.run("size")
-    length = (width if across else height) * _OF_A_PAGE
-    length = _TO_THE_END if direction in ("top", "bottom") else length
+async def _by_wheel(
+    stage: Stage, element: Element, aimed: Aimed | None, direction: str, amount: int | None
+) -> bool:
+    """Some lists, grids and maps have no scrollbar of the browser's, and listen to the wheel."""
+    across, to_end = direction in ("left", "right"), direction in ("top", "bottom")
+    width, height = await (element.run("size") if aimed else element.frame.run("viewport"))
+    length = _TO_THE_END if to_end else (width if across else height) * _OF_A_PAGE
     distance = _SIGNS[direction] * (length if amount is None else amount)
+    by = Point(distance, 0) if across else Point(0, distance)
+    spots = [aimed.point] if aimed else [Point(*at) for at in await element.run("wheelSpots")]
+    for spot in spots:
+        moved, taken = await _turn(stage, element, spot, by)
+        if moved:
+            for _ in range(_MOST_TURNS if to_end else 0):  # it may move a fixed way at each turn
+                stage.carry_on("scrolling")
+                if not (await _turn(stage, element, spot, by))[0]:
+                    break
+            else:
+                if to_end:
+                    stage.note(f"it still moved after {_MOST_TURNS} turns, so this is not its end")
+            stage.note("scrolled by the wheel; only the part in view may be on the page")
+        elif taken:
+            stage.note(
+                "the page took the wheel, but its text is as before: it is at its end, or only a "
+                "screenshot shows the change"
+            )
+        if moved or taken:
+            return True
+    return False
+
+
+async def _turn(stage: Stage, element: Element, spot: Point, by: Point) -> tuple[bool, bool]:
+    """Whether the view changed, and whether the page said that the wheel was its own."""
     mouse = Mouse((await stage.tab()).session)
     stage.input_sent = True
-    await mouse.move(aimed.point)
-    await mouse.wheel(aimed.point, Point(distance, 0) if across else Point(0, distance))
-    await aimed.element.run("paint")
+    await mouse.move(spot)
+    await element.frame.run("offerWheel")
+    before = (await stage.look()).page
+    await mouse.wheel(spot, by)
+    taken = await element.frame.run("wasWheelTaken")
     await stage.settle()
-    return bool(changes(aimed.page, (await stage.look()).page, stage.uids))
+    return bool(changes(before, (await stage.look()).page, stage.uids)), taken
 
 
 async def scroll_pane(stage: Stage, pane: Element, direction: str, amount: int | None) -> bool:

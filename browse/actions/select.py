@@ -5,9 +5,10 @@ from typing import Any
 
 from a11y.identity.names import plain
 from a11y.tree import roles
-from browse.actions import pointer
+from browse.actions import leaving, pointer
 from browse.actions.actionability import Aim, Aimed, Stage
-from browse.actions.combobox import COMBOBOXES, Combobox, listed, no_option
+from browse.actions.combobox import COMBOBOXES, Combobox
+from browse.actions.options import listed, narrow, no_option, readings, with_group
 from browse.actions.targets import Target
 from browse.errors import ActionFailed, ProtocolError
 from cavebase.text import quote
@@ -74,22 +75,36 @@ async def select(stage: Stage, target: Target, values: list[str]) -> None:
 async def _select_native(stage: Stage, aimed: Aimed, values: list[str], *, multiple: bool) -> None:
     options: list[dict[str, Any]] = await aimed.element.run("options")
     name = stage.name(aimed)
+    if (
+        len(values) == 2
+        and not multiple
+        and any(plain(o["group"]) == plain(values[0]) for o in options)
+    ):
+        values = [with_group(*values)]
     if len(values) > 1 and not multiple:
         raise ActionFailed(f"{name} takes one option", "put an option of several words in quotes")
     chosen = [_native_option(name, options, value) for value in values]
-    stage.input_sent = True
+    await leaving.for_field(stage, aimed)
     await aimed.element.run("choose", chosen)
     await stage.settle()
     with suppress(ProtocolError):  # a select may navigate
-        await _confirm_native(stage, aimed, [o for o in options if o["index"] in chosen])
+        await _confirm_native(stage, aimed, options, chosen)
 
 
-async def _confirm_native(stage: Stage, aimed: Aimed, chosen: list[dict[str, Any]]) -> None:
+async def _confirm_native(
+    stage: Stage, aimed: Aimed, options: list[dict[str, Any]], indexes: list[int]
+) -> None:
+    chosen = [each for each in options if each["index"] in indexes]
+
     async def selected(select: Aimed) -> list[dict[str, Any]]:
         return [each for each in await select.element.run("options") if each["selected"]]
 
     def is_chosen(held: list[dict[str, Any]]) -> bool:
-        return any([o[by] for o in held] == [o[by] for o in chosen] for by in ("label", "value"))
+        """A page may reword an option or renumber them all, but a twin is another option."""
+        labels = [o["label"] for o in options]
+        is_twin = any(labels.count(o["label"]) > 1 for o in chosen)
+        marks = ("value",) if is_twin else ("label", "value")
+        return any([o[by] for o in held] == [o[by] for o in chosen] for by in marks)
 
     if (await aimed.element.run("field"))["connected"] and is_chosen(await selected(aimed)):
         return
@@ -103,13 +118,19 @@ async def _confirm_native(stage: Stage, aimed: Aimed, chosen: list[dict[str, Any
 
 
 def _native_option(name: str, options: list[dict[str, Any]], value: str) -> int:
-    found = (
-        [each for each in options if each["label"] == value]
-        or [each for each in options if plain(each["label"]) == plain(value)]
-        or [each for each in options if each["value"] == value]
-    )
-    if not found:
-        raise no_option(name, value, [each["label"] for each in options])
-    if found[0]["disabled"]:
-        raise ActionFailed(f"the option {quote(value)} of {name} is disabled", "choose another")
-    return int(found[0]["index"])
+    for wanted in readings(value):
+        found = [each for each in options if each["label"] == wanted.label]
+        if wanted.group or not found:
+            found = [each for each in options if plain(each["label"]) == plain(wanted.label)]
+        if not found and wanted.label == value:
+            found = [each for each in options if each["value"] == value][:1]
+        if not wanted.group:
+            found = [each for each in found if not each["disabled"]] or found[:1]
+            if len({each["value"] for each in found}) == 1:  # as a country repeated at the top
+                found = found[:1]
+        if (at := narrow(name, wanted, [each["group"] for each in found])) is None:
+            continue
+        if found[at]["disabled"]:
+            raise ActionFailed(f"the option {quote(value)} of {name} is disabled", "choose another")
+        return int(found[at]["index"])
+    raise no_option(name, value, [with_group(each["group"], each["label"]) for each in options])

@@ -113,7 +113,9 @@ def _read_attributes(dom: Dom, layout: Layout) -> None:
             if dom.tag(index) == "select":
                 layout.required_selects.add(dom_id)
         kind = attributes.get("type", "").lower()
-        if kind == "password" or attributes.get("autocomplete", "").endswith(_SECRET_FIELDS):
+        is_secret = attributes.get("autocomplete", "").endswith(_SECRET_FIELDS)
+        # A select's search box says "new-password" only to keep the browser's autofill away.
+        if kind == "password" or (is_secret and attributes.get("role") != "combobox"):
             layout.passwords.add(dom_id)
         if "class" in attributes and not _EDITORS.isdisjoint(attributes["class"].split()):
             layout.editors[dom_id] = _code_in(dom, index)

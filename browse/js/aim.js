@@ -45,8 +45,8 @@ function drawingOf(element) {
 function boxAround(element) {
   if (!element.matches('input[role=combobox]')) return [];
   if (element.offsetWidth <= 1) return [widgetOf(element)];
-  const {opacity, pointerEvents} = getComputedStyle(element);
-  if (opacity !== '0' && pointerEvents !== 'none') return [];
+  const isSeen = element.checkVisibility({opacityProperty: true});
+  if (isSeen && getComputedStyle(element).pointerEvents !== 'none') return [];
   const isFrame = (each, at) =>
     each.offsetHeight <= TALLEST_SELECT && (!at || each.querySelectorAll(EDITABLE).length === 1);
   return [...upFrom(element)].slice(1, 4).filter(isFrame);
@@ -270,8 +270,8 @@ cave.middle = node => {
   return point ? {x: point.x, y: point.y, width: innerWidth, height: innerHeight} : null;
 };
 
-const hasTwinAt = (node, x, y) => [...upFrom(hitAt(document, x, y))]
-  .some(each => each.nodeName === node.nodeName && each.textContent === node.textContent);
+const isLike = (one, other) => one.nodeName === other.nodeName && one.textContent === other.textContent;
+const hasTwinAt = (node, x, y) => [...upFrom(hitAt(document, x, y))].some(each => isLike(each, elementOf(node)));
 
 // Says where to let go: a press may move the element, as when a field's error appears above it.
 cave.afterPress = async (node, x, y) => {
@@ -294,13 +294,50 @@ function setGuard(node, how) {
   guard = {node, how, text, moved: false, pressed: false, blocked: false};
 }
 
+// Chrome sends no click once what was pressed has left the document, even if it comes back.
+function watchPressed(press) {
+  const [watched, pressed] = [guard, press.composedPath()[0]];
+  places.set(watched.node, placeOf(elementOf(watched.node)));
+  const takesIt = record => [...record.removedNodes].some(each => contains(each, pressed));
+  watched.redraws = new MutationObserver(records => {
+    const byPress = [press, watched.press].some(event => event?.eventPhase);
+    if (records.some(takesIt)) watched.redrawn ??= byPress ? 'by the press' : 'meanwhile';
+  });
+  for (const root of [document, pressed.getRootNode()]) watched.redraws.observe(root, {subtree: true, childList: true});
+}
+
+// Itself, or what stands in its place in a row that was built anew exactly as it was.
+function copyOf(node) {
+  if (node.isConnected) return elementOf(node);
+  const [row, heir] = [closest(node, ROW), places.has(node) && heirAt(places.get(node))];
+  const isNamed = row && row.textContent.trim() !== node.textContent.trim();
+  return isNamed && heir && row.isEqualNode(closest(heir, ROW)) ? heir : null;
+}
+
+// For a control whose press and release the page has heard, so that neither is repeated.
+cave.finishClick = (pressed, modifiers) => {
+  const node = copyOf(pressed);
+  const {x, y} = (node && !isDisabled(node) && findPoint(node, {})) || {};
+  if (x === undefined) return false;
+  const held = name => modifiers.includes(name);
+  const hit = hitAt(node, x, y);
+  (contains(node, hit) ? hit : node).dispatchEvent(new PointerEvent('click', {
+    bubbles: true, cancelable: true, composed: true, view: window, detail: 1, clientX: x, clientY: y, pointerType: 'mouse',
+    ctrlKey: held('Control'), shiftKey: held('Shift'), altKey: held('Alt'), metaKey: held('Meta'),
+  }));
+  return true;
+};
+
+cave.stopClick = () => void (guard.blocked = true);
+cave.hasSlipped = (node, x, y) => (node.isConnected ? hasSlipped(node, x, y) : null);
+
 cave.pointerArrived = () => guard.moved;
 
 cave.endGuard = node => {
   const missed = guard?.clickedElsewhere && node.isConnected;
-  const slipped = guard?.slipped;
+  const {slipped, redrawn, clicked, twin} = guard ?? {};
   guard = null;
-  return {missed, slipped};
+  return {missed, slipped, twin, redrawn: !clicked && redrawn};
 };
 
 // A hover may change the layout back and forth, so that the point and the event disagree.
@@ -327,7 +364,13 @@ function screen(event) {
   if (type === 'pointerdown' && !guard.pressed && !guard.blocked) {
     guard.pressed = onTarget() && isSentTo(guard.node, event) && (!guard.how.sameRow || rowText(guard.node) === guard.text);
     guard.blocked = !guard.pressed;
+    if (guard.pressed) watchPressed(event);
   }
+  if (type === 'pointerup') {
+    guard.redraws?.disconnect();
+    guard.twin ??= Boolean(guard.redrawn) && hasTwinAt(guard.node, x, y);
+  }
+  if (type === 'click') guard.clicked ||= event.composedPath().some(each => isLike(each, elementOf(guard.node)));
   if (type === 'mousedown') guard.press = event;
   if (type === 'click' && guard.clickedElsewhere === undefined) {
     // The release's own handlers may have moved it by now, so the event's path counts too.

@@ -33,3 +33,23 @@ const nextFrame = () => new Promise(resolve => {
   requestAnimationFrame(resolve);
   setTimeout(resolve, 100);
 });
+
+const places = new WeakMap();
+
+// Where an element stands, so that its heir can be read after the page has been built anew.
+function placeOf(element) {
+  const path = [];
+  let anchor = element;
+  for (; anchor.parentElement && !anchor.id; anchor = anchor.parentElement) {
+    path.unshift([...anchor.parentElement.children].indexOf(anchor));
+  }
+  return {root: element.getRootNode(), anchor, path, look: lookOf(element)};
+}
+
+const lookOf = element => [element.localName, element.classList[0], element.getAttribute('name')].join();
+
+function heirAt({root, anchor, path, look}) {
+  const start = anchor.isConnected ? anchor : root.getElementById(anchor.id);
+  const heir = path.reduce((parent, at) => parent?.children[at], start);
+  return heir?.isConnected && lookOf(heir) === look ? heir : null;
+}

@@ -49,6 +49,22 @@ function checkedOf(field) {
   return field.ariaChecked ?? field.ariaPressed ?? field.ariaSelected;
 }
 
+function decimalMarkOf(field) {
+  try {
+    const language = field.type === 'number' ? 'en' : closest(field, '[lang]')?.lang || 'en';
+    return (1.5).toLocaleString(language).includes(',') ? ',' : '.';
+  } catch {
+    return '.'; // the page names no real language
+  }
+}
+
+// A form that the browser validates speaks for itself when it is sent.
+function limitsOf(field) {
+  const isNative = field.type === 'number' && (!field.form || field.form.noValidate);
+  return [[field.ariaValueMin, field.min], [field.ariaValueMax, field.max]]
+    .map(([said, native]) => numberOr(said, isNative ? numberOr(native) : null));
+}
+
 cave.field = node => {
   const field = fieldOf(node);
   return {
@@ -60,6 +76,12 @@ cave.field = node => {
     multiple: field.multiple === true,
     suggests: field.matches('[autocomplete=off], [aria-autocomplete], [role=combobox]'),
     connected: field.isConnected,
+    focused: hasFocus(field),
+    numeric: field.matches('[type=number], [type=range], [role=spinbutton], [role=slider]'),
+    invalid: closest(field, '[aria-invalid]')?.ariaInvalid === 'true',
+    point: decimalMarkOf(field),
+    limits: limitsOf(field),
+    completed: field.selectionEnd === field.value?.length ? field.value?.slice(0, field.selectionStart) ?? '' : '',
   };
 };
 
@@ -73,6 +95,7 @@ const hasFocus = field => {
 // `caret` is "all", "end" or nothing. Returns whether keys would now reach the element.
 cave.focus = (node, caret) => {
   const field = caret ? fieldOf(node) : elementOf(node).control ?? elementOf(node);
+  cave.checkEntry();
   if (!hasFocus(field) || window !== top) field.focus({preventScroll: true});
   if (!hasFocus(field)) fieldOf(node).focus({preventScroll: true});
   if (!hasFocus(field) && !hasFocus(fieldOf(node))) return false;
@@ -97,13 +120,14 @@ function announce(field) {
 }
 
 // Dates and sliders take no text, so a value is tried on a copy and then set as a picker sets it.
-cave.setValue = (node, value) => {
+cave.setValue = (node, value, onlyTry) => {
   const field = fieldOf(node);
   const trial = field.cloneNode();
   trial.value = value;
   const same = field.type === 'range' ? value.trim() !== '' && Number(trial.value) === Number(value)
     : field.type === 'color' ? trial.value === value.toLowerCase() : Boolean(trial.value) || !value;
   if (!same) return {refused: true, nearest: trial.value};
+  if (onlyTry) return {value: trial.value};
   field.focus({preventScroll: true});
   field.value = value;
   announce(field);
@@ -117,38 +141,3 @@ cave.paste = (node, text) => {
   const event = new ClipboardEvent('paste', {clipboardData, bubbles: true, cancelable: true, composed: true});
   return !focused(fieldOf(node).getRootNode()).dispatchEvent(event);
 };
-
-cave.options = node => [...fieldOf(node).options].filter(option => !option.hidden).map(option => ({
-  index: option.index,
-  label: squeeze(option.label),
-  value: option.value,
-  disabled: option.matches(':disabled'),
-  selected: option.selected,
-}));
-
-cave.choose = (node, indexes) => {
-  const select = fieldOf(node);
-  select.focus({preventScroll: true});
-  if (!select.multiple) select.selectedIndex = indexes[0];
-  else for (const option of select.options) option.selected = indexes.includes(option.index);
-  announce(select);
-};
-
-cave.isInDialog = node => Boolean(closest(node, 'dialog, [role=dialog], [role=alertdialog], [aria-modal]'));
-cave.ownText = node => node.textContent;
-cave.isNativeOption = node => node instanceof HTMLOptionElement;
-
-cave.popup = node => {
-  const chooser = elementOf(node);
-  const id = chooser.getAttribute('aria-controls') ?? chooser.getAttribute('aria-owns');
-  return chooser.getRootNode().getElementById?.(id?.trim().split(/\s+/)[0]) ?? null;
-};
-
-// The text that a custom select shows around its control.
-cave.widgetText = node => [...upFrom(elementOf(node))].slice(0, 6)
-  .filter((each, at) => at < 3 || (each.offsetHeight < TALLEST_SELECT && each.querySelectorAll(EDITABLE).length === 1))
-  .filter((each, at) => !at || (each.textContent.length < 300 && !each.querySelector('[role=option], [role^=menuitem]')))
-  .map(each => `${each.value ?? ''}\n${withoutNativeOptions(each)}`).join('\n');
-
-const withoutNativeOptions = element => [...element.querySelectorAll('select')]
-  .reduce((text, select) => text.replace(select.innerText, ''), element.innerText ?? '');

@@ -66,6 +66,45 @@ cave.wheelPoint = (pane, across) => {
   return null;
 };
 
+// Where a pane that moves only by the wheel may be: the middle, what clips or paints, the sides.
+cave.wheelSpots = () => {
+  const area = box => box.width * box.height;
+  const mayBePane = each => each.localName === 'canvas' || /hidden|clip/.test(getComputedStyle(each).overflowY);
+  const panes = [...document.querySelectorAll('body *')].filter(each => each.clientHeight > 40 && mayBePane(each))
+    .map(each => each.getBoundingClientRect()).filter(inView).sort((a, b) => area(b) - area(a)).slice(0, 3);
+  const spots = [
+    ...panes.map(box => [(Math.max(box.left, 0) + Math.min(box.right, innerWidth)) / 2,
+      (Math.max(box.top, 0) + Math.min(box.bottom, innerHeight)) / 2]),
+    ...SPOTS.slice(0, 6).map(([across, down]) => [innerWidth * across, innerHeight * down]),
+  ];
+  const hits = spots.map(([x, y]) => document.elementFromPoint(x, y));
+  return spots.filter((_, at) => hits.indexOf(hits[at]) === at);
+};
+
+let wheeling = null;
+
+// The page's listeners hear the next wheel, but the browser does not scroll for it.
+cave.offerWheel = async () => {
+  const offer = (wheeling = {stop: new AbortController()});
+  const how = {passive: false, signal: offer.stop.signal};
+  addEventListener('wheel', event => (offer.event = event), {...how, capture: true});
+  addEventListener('wheel', event => {
+    offer.isOurs = !event.defaultPrevented;
+    event.preventDefault();
+  }, how);
+  setTimeout(() => offer.stop.abort(), 3000);
+  await nextFrame(); // the compositor learns of a listener with the next frame
+  await nextFrame();
+};
+
+cave.wasWheelTaken = async () => {
+  for (let frames = 0; frames < 10 && !wheeling.event; frames++) await nextFrame();
+  wheeling.stop.abort();
+  const {event, isOurs} = wheeling;
+  return Boolean(event) && ((event.defaultPrevented && !isOurs) || event.target.localName === 'canvas');
+};
+
+cave.isOutsideScroller = (node, across) => !contains(elementOf(node), cave.scroller(node, across));
 cave.scrollBy = (pane, left, top) => pane.scrollBy({left, top, behavior: 'instant'});
 cave.reveal = node => scrollTo(elementOf(node), 'center');
 

@@ -150,7 +150,7 @@ cave.quiet = async painted => {
     await nextTask();
   }
   const animated = allAnimations().some(a => !earlierAnimations.has(a) && isMoving(a));
-  const rendering = changedSinceAsked || (painted && animated);
+  const rendering = changedSinceAsked || (painted && animated) || awaitsPermission();
   changedSinceAsked = false;
   const timers = askPage('report').timers.filter(matters);
   return {rendering, announced, timers};
@@ -160,6 +160,7 @@ cave.expectsMore = () => tell('soon') !== '0' || allAnimations().some(isMoving) 
   performance.now() - writtenAt < CALM_MS;
 
 cave.takeMessages = () => {
+  noteUnanswered();
   const taken = [...messages]
     .filter(([text, {source}]) => !source || !shownText(source).includes(text))
     .map(([text, {kind}]) => [text, kind]);

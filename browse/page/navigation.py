@@ -1,11 +1,12 @@
 """Opening URLs, and getting a stuck tab back."""
 
 import asyncio
-from collections.abc import Sequence
-from contextlib import suppress
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from time import monotonic
 
-from browse.errors import ProtocolError
+from browse.errors import ActionFailed, ProtocolError
 from browse.page.browser import Browser
 from browse.page.tab import Tab
 from cavebase.advice import Advice, Way
@@ -14,6 +15,8 @@ from policies.hosts import host_of, is_reserved
 from policies.urls import origin_of, permitted_url
 
 _PING_SECONDS = 1.0
+_MISSING = re.compile(r"^nothing matches |did not appear after [\d.]+ s$")
+_MAKES_CONTENT = ("Document", "Script", "XHR", "Fetch")
 _ADVICE: dict[str, Sequence[Advice]] = {
     "ERR_CERT": ("fix the certificate, or ", Way("option", "insecure")),
     "ERR_NAME_NOT_RESOLVED": ["check the host's name and the network"],
@@ -75,6 +78,36 @@ def check_loaded(browser: Browser) -> None:
         request = tab.network.document(tab.frames.main.loader)
         if request is None or request.status < 400:
             raise load_failure(tab.url, (request and request.failure) or "no answer")
+
+
+@contextmanager
+def blaming_the_load(browser: Browser, reads_page: bool) -> Iterator[None]:
+    """What is missing from a page may be missing because the page, or a part of it, never came."""
+    tab = browser.active
+    if not (reads_page and tab):
+        yield
+        return
+    if not tab.frames.main.is_navigating():
+        check_loaded(browser)
+    try:
+        yield
+    except ActionFailed as error:
+        if not _MISSING.search(error.cause):
+            raise
+        check_loaded(browser)
+        loaders = {frame.loader for frame in tab.frames}
+        denied = {
+            host_of(request.url): None
+            for request in tab.network.requests.values()
+            if request.failure.startswith("ERR_BLOCKED_BY_CLIENT")
+            and request.type in _MAKES_CONTENT
+            and request.loader in loaders
+        }
+        if denied:
+            error.after(
+                f"the policy denied this page's content from {', '.join(list(denied)[:3])}, and "
+            )
+        raise
 
 
 def load_failure(url: str, reason: str) -> CaveError:

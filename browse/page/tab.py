@@ -105,7 +105,8 @@ class Tab:
         session.send("Page.enable")
         tree = session.send("Page.getFrameTree")
         add_script = "Page.addScriptToEvaluateOnNewDocument"
-        session.send(add_script, source=scripts.source("timers"), runImmediately=True)
+        for name in ("timers", "denials"):
+            session.send(add_script, source=scripts.source(name), runImmediately=True)
         isolated = scripts.isolated_world()
         session.send(add_script, source=isolated, worldName=scripts.WORLD, runImmediately=True)
         session.send("Runtime.enable")

@@ -28,6 +28,7 @@ class Session:
         self.options = options
         self.policy = policy
         self.lock = asyncio.Lock()  # calls queue
+        self.deadline: asyncio.Timeout | None = None  # of the call that is running
         self.used_at = monotonic()
         self.closed = False
         self.secrets = Secrets()

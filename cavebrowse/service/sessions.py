@@ -78,7 +78,7 @@ class Service:
             await self._ensure_browser(session, call, opens_page)
             session.camera.seconds = seconds
             try:
-                async with asyncio.timeout(seconds):
+                async with asyncio.timeout(seconds) as session.deadline:
                     yield session
             except TimeoutError:
                 raise Overdue(seconds, await navigation.rescue(session.browser)) from None

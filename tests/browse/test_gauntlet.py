@@ -9,21 +9,11 @@ from gauntlet_tools import Cavebrowse
 from tests.support.cli import PROGRAM
 
 TRAPS = gauntlet.CASES.with_name("traps")
-STILL_FAILING = {
-    "clipboard-denied",
-    "hover-shift",
-    "mirrored-slider",
-    "sign-changed",
-    "twin-options",
-    "type-cut",
-    "wheel-pane",
-}
 
 
 def cases_in(folder):
     for case in json.loads((folder / "cases.json").read_text("utf-8")):
-        marks = [pytest.mark.xfail(run=False)] if case["name"] in STILL_FAILING else []
-        yield pytest.param(folder, case, id=case["name"], marks=marks)
+        yield pytest.param(folder, case, id=case["name"])
 
 
 @pytest.mark.parametrize(("folder", "case"), [*cases_in(gauntlet.CASES), *cases_in(TRAPS)])

@@ -38,6 +38,7 @@ async def act(service: Service, call: Call[Act]) -> Changes:
             call, opens_page=steps[0].action == "open", seconds=min(seconds, _LONGEST_CALL_SECONDS)
         ) as session:
             stage = Stage(session.browser, session.camera, session.uids, session.secrets, patience)
+            stage.deadline_of_call = session.deadline
             try:
                 return await _run(session, call, stage, runner, budget)
             finally:

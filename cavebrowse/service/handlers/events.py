@@ -29,7 +29,7 @@ async def collect_messages(session: Session, page: Page) -> None:
         with suppress(ProtocolError):
             for text, kind in await value_of(reply):
                 fades = kind == "restyled" and session.shown and shows(session.shown, text)
-                if kind == "invalid":
+                if kind in ("invalid", "note"):
                     session.browser.journal.add(kind, text)
                 elif not (fades or shows(page, text)):
                     session.browser.journal.add("toast", text, "gone")
