@@ -6,10 +6,12 @@ REFUSAL = object()  # the widget cannot take it, so the chain must stop before S
 LONG = ("Pack my box with five dozen jugs. " * 45)[:1499] + "!"
 FIELD = '"Field"'
 
+Steps = tuple[tuple[str, ...], ...]
+
 
 class Trial(NamedTuple):
     widget: str
-    steps: tuple[tuple[str, ...], ...]
+    steps: Steps
     wanted: object
 
     def __str__(self) -> str:
@@ -34,12 +36,14 @@ def edit(cell: str, text: str, wanted: object) -> Trial:
     return Trial("cell", (*steps, ("page", "press", "Enter")), wanted)
 
 
-def date_in_parts(*names: str) -> list[Trial]:
+def date_in_parts(names: str, first: Steps = (), last: Steps = ()) -> list[Trial]:
     """For a date whose month, day and year are fields of their own, with these names."""
-    return [
-        Trial("date", tuple((f'"{n}"', "fill", t) for n, t in zip(names, day, strict=True)), wanted)
-        for day, wanted in ((("3", "9", "2031"), "2031-03-09"), (("2", "30", "2031"), REFUSAL))
-    ]
+    trials = []
+    for day, wanted in (("3 9 2031", "2031-03-09"), ("2 30 2031", REFUSAL)):
+        parts = zip(names.split("|"), day.split(), strict=True)
+        fills = ((f'"{name}"', "fill", text) for name, text in parts)
+        trials.append(Trial("date", (*first, *fills, *last), wanted))
+    return trials
 
 
 COMMON = [
@@ -76,7 +80,8 @@ GROUPS = [
 ]
 TRIALS = {
     "mui": [
-        *(*COMMON, *TEXT, *LIMITED, *date_in_parts("Month", "Day", "Year")),
+        *(*COMMON, *TEXT, *LIMITED),
+        *date_in_parts("Month|Day|Year", first=(('group "Field"', "click"),)),
         choice("search", "City 250"),
         one("search", "combobox", "fill", "Nowhere", wanted=REFUSAL),
         Trial("search", (("combobox", "fill", "City 25"), ('"City 250"', "click")), "City 250"),
@@ -119,7 +124,7 @@ TRIALS = {
     ],
     "streamlit": [
         *(*COMMON, *TEXT, *LIMITED, *NUMBER),
-        *date_in_parts("month, Field", "day, Field", "year, Field"),
+        *date_in_parts("month, Field|day, Field|year, Field", last=(("page", "press", "Escape"),)),
         one("radio", 'radio "City 2"', "check", wanted="City 2"),
     ],
     "redrawing": [

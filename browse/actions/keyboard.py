@@ -172,7 +172,7 @@ async def press(stage: Stage, target: Target | None, values: list[str]) -> None:
         await leaving.check(stage)
     elif pressed == {"Enter"}:
         await leaving.check_after_enter(stage)
-    else:
+    elif pressed != {"Escape"}:  # which may only close a calendar
         await leaving.forget(stage)
 
 

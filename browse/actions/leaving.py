@@ -16,6 +16,7 @@ from browse.actions.fields import Field
 from browse.errors import ActionFailed, ProtocolError
 from browse.page.frames import Frame
 from browse.page.tab import Tab
+from cavebase.text import quote
 
 _SUGGESTIONS = frozenset(("option", "menuitem", "menuitemradio", "menuitemcheckbox", "treeitem"))
 
@@ -71,6 +72,10 @@ async def check(stage: Stage, towards: Node | None = None) -> None:
     in_a_date = field["kind"] == "rich" and towards and towards.role == "spinbutton"
     if field["numeric"] and field["invalid"] and not in_a_date:
         what = "marked it invalid"
+    elif field["otherPart"]:
+        what = "changed another part of its date from {} to {}".format(
+            *map(quote, field["otherPart"])
+        )
     elif fields.holds(field, entry.text) or field["tagged"]:
         return
     elif fields.means(field, entry.text, left=True):

@@ -3,10 +3,13 @@ const BRIEF_MS = 40; // what a page gets done during a person's own click
 const PATIENT_MS = 400;
 
 let entry = null;
+let earlierParts = []; // of a date whose next part is being filled, each with its text
 
 cave.watchEntry = node => {
   const field = fieldOf(node);
-  entry = {field, text: textOf(field), place: placeOf(field), tags: tagsAround(field)};
+  const date = field.isContentEditable && field.role === 'spinbutton' && closest(field, '[role=group]');
+  const parts = date ? [...earlierParts.filter(([part]) => part !== field && contains(date, part)), [field, textOf(field)]] : [];
+  entry = {field, text: textOf(field), place: placeOf(field), tags: tagsAround(field), parts};
 };
 
 const neighbourhoodOf = field =>
@@ -52,13 +55,15 @@ async function reactions(longest) {
 cave.entryNow = () => {
   const field = entry && (entry.field.isConnected ? entry.field : heirAt(entry.place));
   if (!field?.checkVisibility()) return null; // an inline editor has closed
-  return {...cave.field(field), tagged: isTagged(field, entry.text, entry.tags)};
+  const [part, was] = entry.parts.find(([each, text]) => each !== field && +textOf(each) !== +text && textOf(each) !== text) ?? [];
+  return {...cave.field(field), tagged: isTagged(field, entry.text, entry.tags), otherPart: part ? [was, textOf(part)] : null};
 };
 
 // Null if other input has changed the text since, which is then no longer ours to answer for.
 cave.leftEntry = async patient => {
   if (entry && !(hasFocus(entry.field) && document.hasFocus())) await reactions(patient ? PATIENT_MS : BRIEF_MS);
   const now = cave.entryNow();
+  earlierParts = now && !now.otherPart ? entry.parts : [];
   return now && {...now, focused: now.focused && document.hasFocus()};
 };
 
@@ -72,5 +77,9 @@ function voidEntry({type, target}) {
   if (textOf(entry.field) !== entry.text) entry = null;
 }
 
-cave.checkEntry = () => voidEntry({});
+cave.checkEntry = () => {
+  earlierParts = [];
+  voidEntry({});
+};
+
 for (const type of ['pointerdown', 'change', 'blur']) addEventListener(type, voidEntry, true);

@@ -50,7 +50,15 @@ cave.groupOf = node => {
 const isFloating = element => ['absolute', 'fixed'].includes(getComputedStyle(element).position) &&
   element.childElementCount > 1;
 
-// Pages through a list without a look at the whole page, until it has the label in it.
+function showsLabel(pane, label) {
+  const {top, bottom} = pane.getBoundingClientRect();
+  const hasIt = each => squeeze(each.textContent).toLowerCase().includes(label);
+  const isInSight = box => box.height && box.bottom > top && box.top < bottom;
+  return [...pane.querySelectorAll('*')]
+    .some(each => hasIt(each) && ![...each.children].some(hasIt) && isInSight(each.getBoundingClientRect()));
+}
+
+// Pages through a list without a look at the whole page, until it shows the label.
 cave.seek = async (pane, label, fromTop) => {
   const labels = new Set();
   const done = outcome => ({outcome, labels: [...labels]});
@@ -63,9 +71,8 @@ cave.seek = async (pane, label, fromTop) => {
       await nextFrame();
       await nextTask();
     }
-    const lines = linesOf(pane);
-    lines.forEach(line => labels.add(line));
-    if (pane.textContent !== text && lines.some(line => line.toLowerCase().includes(label))) return done('found');
+    linesOf(pane).forEach(line => labels.add(line));
+    if (showsLabel(pane, label)) return done('found');
     if (!isFirst && pane.scrollTop === at) return done('deaf');
   }
   return done('more');

@@ -140,6 +140,17 @@ def test_the_check_lasts_into_the_next_call(browser, site):
     assert 'holds "10"' in browser.refused('"Save"', "click")
 
 
+def test_a_date_in_parts_is_watched_as_a_whole(browser, site):
+    browser.open("""<div role=group onfocusout="if (+month.innerText === 2) day.innerText = 28">
+    <b id=day role=spinbutton aria-label=Day contenteditable>dd</b> /
+    <b id=month role=spinbutton aria-label=Month contenteditable>mm</b></div>
+    <button onclick=report(day.innerText)>Save</button>""")
+    day = ('"Day"', "fill", "30", "--then", '"Month"', "fill")
+    browser.act(*day, "3", *THEN_SAVE)
+    assert 'from "30" to "28"' in browser.refused(*day, "2", *THEN_SAVE)
+    assert site.reported(1) == ["30"]
+
+
 def test_limits_and_enter(browser):
     browser.open("""<input aria-label=A role=spinbutton aria-valuemax=10>
     <input aria-label=B type=number onkeydown="if (event.key === 'Enter') value = 10">""")
