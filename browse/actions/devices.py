@@ -69,6 +69,15 @@ class Keyboard:
             for at in reversed(range(len(modifiers))):
                 self._send("keyUp", keys.NAMED[modifiers[at]], modifiers[:at])
 
+    @asynccontextmanager
+    async def holding_key(self, name: str) -> AsyncIterator[None]:
+        await self._send("keyDown", keys.NAMED[name], ())
+        try:
+            yield
+        finally:
+            released = self._send("keyUp", keys.NAMED[name], ())
+        await released
+
     async def type(self, text: str, *, hurried: bool = False) -> None:
         """Chrome draws a frame after each key that is awaited, which `hurried` spares it."""
         sent: list[asyncio.Future[bytes]] = []

@@ -3,7 +3,7 @@
 from math import copysign, isclose
 from time import monotonic
 
-from browse.actions import keys, leaving, pointer
+from browse.actions import leaving, pointer
 from browse.actions.actionability import Aim, Aimed, Stage
 from browse.actions.devices import Keyboard, Mouse
 from browse.actions.fields import Field
@@ -13,7 +13,7 @@ _PAIRS = (("ArrowRight", "ArrowLeft"), ("ArrowUp", "ArrowDown"))
 _LEAPS = ("PageUp", "PageDown")
 _WORTH_A_LEAP = 20  # steps
 _MOST_AT_ONCE = 25  # presses between two readings
-_MOST_SECONDS = 15
+_MOST_SECONDS = 18
 _HALVINGS = 14
 
 
@@ -24,7 +24,7 @@ async def set_range(stage: Stage, aimed: Aimed, field: Field, wanted: float) -> 
     # A page that handles the key itself steps from the value that it was last told.
     for tell in (False, True) if keyboard and float(field["text"]) != wanted else ():
         if keyboard and (key := await element.run("approach", wanted, tell)):
-            await keyboard.press(keys.read_chord(key))
+            await _press(aimed, keyboard, key)
             if await element.run("sliderValue") == wanted:
                 break
     if await element.run("sliderValue") != wanted:
@@ -41,6 +41,13 @@ async def move(stage: Stage, aimed: Aimed, wanted: float) -> None:
 async def _focus(stage: Stage, aimed: Aimed) -> Keyboard | None:
     has_focus = await leaving.for_field(stage, aimed)
     return Keyboard((await stage.tab()).session) if has_focus else None
+
+
+async def _press(aimed: Aimed, keyboard: Keyboard, key: str) -> None:
+    """A widget reports the value that it has drawn when the key comes up, so it is given time."""
+    async with keyboard.holding_key(key):
+        await aimed.element.run("paint")
+        await aimed.element.run("yield")
 
 
 async def _step(aimed: Aimed, keyboard: Keyboard, wanted: float) -> bool:
@@ -68,7 +75,7 @@ async def _step(aimed: Aimed, keyboard: Keyboard, wanted: float) -> bool:
         else:
             break
         for _ in range(times):
-            await keyboard.press(keys.read_chord(key))
+            await _press(aimed, keyboard, key)
         before, now = now, await aimed.element.run("sliderValue", now)
         if now is None or now == before:
             effects.pop(key, None)

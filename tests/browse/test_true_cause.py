@@ -1,6 +1,10 @@
 """A result names what really happened: a wheel pane, a denied permission, a denied page."""
 
+import asyncio
+
 import pytest
+
+from browse.actions.actionability import Stage
 
 ENTRIES = """<script>let at = 0;
 const draw = () => pane.innerHTML = [0, 1, 2].map(n => `<p>Entry ${at + n}`).join('');
@@ -76,3 +80,14 @@ def test_a_page_that_the_policy_denied_is_named_as_the_cause(cli, site):
     assert "denied by policy" in cli.run("act", '"On"', "click").err
     assert "denied by policy" in cli.run("act", '"Pay"', "click").err
     assert "denied by policy" in cli.run("act", "page", "wait", "Pay").err
+
+
+def test_work_that_gets_on_moves_the_deadline_of_the_call():
+    async def work():
+        stage = Stage(None, None, None, None, None)
+        async with asyncio.timeout(0) as stage.deadline_of_call:
+            stage.carry_on("typing")
+            await asyncio.sleep(0.01)
+        return stage.deadline_of_call.expired()
+
+    assert not asyncio.run(work())
