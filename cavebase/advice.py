@@ -50,7 +50,9 @@ DOCTOR = Way("command", "doctor")
 
 def worded(advice: Iterable[Advice], frontend: Frontend) -> str:
     column = _COLUMNS.index(frontend)
-    return "".join(
-        part if isinstance(part, str) else _WORDINGS[part.name][column].format(part.value)
-        for part in advice
-    )
+    return "".join(part if isinstance(part, str) else _wording(part, column) for part in advice)
+
+
+def _wording(way: Way, column: int) -> str:
+    form = _WORDINGS[way.name][column]
+    return form.format(way.value.replace("-", "_") if form == "{}" else way.value)

@@ -15,6 +15,7 @@ __all__ = [
     "Memory",
     "NotFoundError",
     "PageError",
+    "Rows",
     "Snapshot",
     "UnavailableError",
     "UsageError",
@@ -33,6 +34,7 @@ _HOMES = {
     "Snapshot": "cavebrowse.frontends.python.results",
     "Control": "cavebrowse.operations.results",
     "Event": "cavebrowse.operations.results",
+    "Rows": "cavebrowse.frontends.python.rows",
     "Compressed": "cavebrowse.engine.compression",
     "Memory": "cavebrowse.memory",
     "compress": "cavebrowse.engine.compression",
@@ -55,6 +57,7 @@ if TYPE_CHECKING:
     from cavebrowse.engine.retrieval import retrieve
     from cavebrowse.frontends.python.browser import AsyncBrowser, Browser
     from cavebrowse.frontends.python.results import Changes, Snapshot
+    from cavebrowse.frontends.python.rows import Rows
     from cavebrowse.memory import Memory
     from cavebrowse.operations.results import Control, Event
 else:

@@ -67,11 +67,14 @@ class Watch:
             if pause:
                 await journal.changed(min(pause, self._deadline - monotonic()))
 
+    async def is_fetching(self) -> bool:
+        return bool(self._outside(await self._browser.tab()))
+
     async def expects_more(self) -> bool:
         """Whether a load, a request or a one-off timer, of any call, may yet change the page."""
         earlier, tab = Watch(self._browser), await self._browser.tab()
         earlier.include_earlier()
-        if earlier._outside(tab):
+        if await earlier.is_fetching():
             return True
         with suppress(ProtocolError):
             return any([await frame.run("expectsMore") for frame in tab.frames if frame.world])

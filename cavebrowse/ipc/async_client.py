@@ -7,6 +7,7 @@ from typing import Any
 
 from cavebase.advice import DOCTOR
 from cavebase.errors import CaveError
+from cavebrowse.ipc import exchange, wire
 from cavebrowse.ipc.client import Client
 from cavebrowse.operations.model import R, Request
 
@@ -16,6 +17,7 @@ _ANSWER_SECONDS = 660  # the service ends every call sooner, unless it is frozen
 class AsyncClient:
     def __init__(self, client: Client) -> None:
         self.name = client.name
+        self.progress = ""  # of the long call that is under way
         self._client = client
         self._in_order = asyncio.Lock()
 
@@ -24,11 +26,16 @@ class AsyncClient:
         async with self._in_order:
             call = await self._submit(request)
         try:
-            await _answered(call)
-        except BaseException:
+            while True:
+                await _answered(call)
+                message = await asyncio.to_thread(exchange.read_message, call)
+                if message[0] != wire.PROGRESS:
+                    break
+                self.progress = wire.decode(message[1])
+        finally:
+            self.progress = ""
             call.close()
-            raise
-        result: R = await asyncio.to_thread(self._client.finish, call)
+        result: R = await asyncio.to_thread(self._client.outcome, message)
         return result
 
     async def release(self) -> None:

@@ -56,9 +56,14 @@ class Client:
 
     def finish(self, call: _socket.socket) -> Any:
         try:
-            _, answer, complaint = exchange.receive(call)
+            while (message := exchange.read_message(call))[0] == wire.PROGRESS:
+                pass
         finally:
             call.close()
+        return self.outcome(message)
+
+    def outcome(self, message: list[bytes]) -> Any:
+        _, answer, complaint = message
         if complaint:  # it did not understand the request, and so did nothing
             cause, advice = "an older cavebrowse has sessions open", Way("command", "close --all")
             raise CaveError("cave_service_unavailable", cause, advice).worded_for(self._frontend)

@@ -1,6 +1,7 @@
 """One blocking request and its answer. Every command runs this, so not even `os` is imported."""
 
 import _socket
+import posix
 
 from cavebrowse.ipc import wire
 
@@ -30,10 +31,29 @@ def offer(path: str | bytes, message: bytes) -> _socket.socket | None:
 
 
 def receive(connection: _socket.socket) -> Answer:
+    """For the command line. A first Ctrl-C asks a long call for what it has so far."""
+    is_long = False
+    while True:
+        try:
+            status, stdout, stderr = read_message(connection)
+        except KeyboardInterrupt:
+            if not is_long:
+                raise
+            is_long = False
+            connection.shutdown(_socket.SHUT_WR)
+            continue
+        if posix.isatty(2) and (is_long or status == wire.PROGRESS):
+            posix.write(2, b"\r\x1b[K" + stdout * (status == wire.PROGRESS))
+        if status != wire.PROGRESS:
+            return int(status), stdout, stderr
+        is_long = True
+
+
+def read_message(connection: _socket.socket) -> list[bytes]:
     connection.settimeout(_ANSWER_SECONDS)
     try:
         size = int.from_bytes(_read(connection, 4))
-        status, stdout, stderr = wire.unpack(_read(connection, size))
+        return wire.unpack(_read(connection, size))
     except OSError:
         from cavebase.errors import CaveError
 
@@ -42,7 +62,6 @@ def receive(connection: _socket.socket) -> Answer:
             "the service stopped during the call, which may or may not have taken effect; "
             "take a new snapshot",
         ) from None
-    return int(status), stdout, stderr
 
 
 def _read(connection: _socket.socket, size: int) -> bytes:

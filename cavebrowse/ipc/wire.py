@@ -7,6 +7,7 @@ The answer is [exit status, stdout, stderr]; to a REQUEST, stdout is the result 
 
 ACCEPTED = b"+"
 OUTDATED = b"!"  # an idle service of an older version is leaving; start a new one
+PROGRESS = b"progress"  # in place of a status: the answer is still to come
 MAX_REQUEST_BYTES = 96 * 2**20
 
 ARGV = b"argv"  # the words are a command line

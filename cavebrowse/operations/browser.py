@@ -9,6 +9,7 @@ from cavebrowse.operations.model import Handle, Json, R, Request, arg, operation
 from cavebrowse.operations.options import Launching
 
 MAX_QUERY_BYTES = 4096
+MOST_ROWS = 10_000
 QUERY = arg("show only what answers this", maximum=MAX_QUERY_BYTES, metavar="Q")._replace(
     name="query"
 )
@@ -100,6 +101,43 @@ class Act(InSession[results.Changes]):
     timeout: Annotated[
         int | None, _TIMEOUT._replace(help="how long each step waits for its target or text")
     ] = None
+
+
+@_browse("rows", "service.handlers.rows:rows")
+class Rows(InSession[results.Rows]):
+    """get a table, grid or list of cards as data, from all of its pages
+
+    With no TARGET it takes the page's main list and names the others. TARGET is a uid, a heading,
+    or a handle that `rows` printed, which needs no browser. In --sql the table is named `rows`, and
+    amounts are numbers: --sql "SELECT sum(Total) FROM rows WHERE Status = 'Unpaid'".
+    """
+
+    words: Annotated[list[str], word("a URL to open, and which list", "[URL] [TARGET]")] = []
+    url: Annotated[str | None, arg("the URL to open", hidden=True)] = None
+    target: Annotated[str | None, arg("a uid, a description or a handle", hidden=True)] = None
+    all: Annotated[bool, arg("follow pages, load-more buttons and scrolling to the end")] = False
+    max_rows: Annotated[
+        int | None,
+        arg(f"stop after this many (default {MOST_ROWS})", minimum=1, maximum=500_000, metavar="N"),
+    ] = None
+    sql: Annotated[
+        str | None, arg("print only the answer to this", maximum=2**16, metavar="SELECT")
+    ] = None
+    urls: Annotated[bool, arg("add a column for each column's links")] = False
+    output: Annotated[str | None, arg("save as .csv, .json or .jsonl", "path", metavar="FILE")] = (
+        None
+    )
+    numbers: Annotated[bool, arg("also return the cells with amounts as numbers", hidden=True)] = (
+        False
+    )
+    full: Full = False
+    budget: Budget = None
+    timeout: Annotated[
+        int | None, _TIMEOUT._replace(help="the deadline (default 26000; with --all 570000)")
+    ] = None
+
+    def change(self) -> str:
+        return "rows with all" if self.all else ""
 
 
 @_browse("eval", "service.handlers.evaluate:evaluate")

@@ -143,6 +143,7 @@ class Call(NamedTuple, Generic[A]):
     cwd: str
     env: Mapping[str, str]
     frontend: Frontend = "cli"
+    progress: Callable[[str], object] = len  # tells the caller how far a long call has come
 
     @property
     def home(self) -> str:

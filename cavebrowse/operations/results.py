@@ -48,12 +48,12 @@ class Event:
     count: int = 1
 
 
-class Result(Struct):
+class Result(Struct, tag=True):
     text: str
 
     def fields(self) -> Fields:
         """What `--json` prints and HTTP returns."""
-        return {k: v for k, v in msgspec.to_builtins(self).items() if k != "text"}
+        return {k: v for k, v in msgspec.to_builtins(self).items() if k not in ("text", "type")}
 
 
 class Seen(Result):
@@ -96,6 +96,21 @@ class Changes(Seen):
     uid: str | None = None  # of the last step that was tried
     settled: bool = False
     steps: int = 0
+
+
+class Rows(Result):
+    columns: list[str]
+    rows: list[list[Any]]
+    count: int
+    complete: bool
+    ending: str
+    recovery_handle: str | None
+    numbers: list[list[Any]] | msgspec.UnsetType = msgspec.UNSET  # the rows, with amounts read
+
+    def fields(self) -> Fields:
+        return super().fields() | {
+            "rows": [dict(zip(self.columns, r, strict=True)) for r in self.rows]
+        }
 
 
 class Value(Result):
@@ -154,11 +169,11 @@ class Refusal(Struct):
     cause: str
     advice: tuple[Advice, ...]
     status: int
-    result: Changes | None
+    result: Changes | Rows | None
 
     @classmethod
     def of(cls, error: CaveError) -> "Refusal":
-        result = error.result if isinstance(error.result, Changes) else None
+        result = error.result if isinstance(error.result, Changes | Rows) else None
         return cls(error.code, error.cause, error.advice, error.status, result)
 
     def error(self) -> CaveError:

@@ -3,6 +3,7 @@
 import json
 import sys
 import traceback
+from collections.abc import Callable
 from typing import Any, cast
 
 import msgspec
@@ -24,14 +25,19 @@ from cavebrowse.service.sessions import Service
 
 
 async def answer(
-    service: Service, kind: bytes, cwd: bytes, env: bytes, words: list[bytes]
+    service: Service,
+    kind: bytes,
+    cwd: bytes,
+    env: bytes,
+    words: list[bytes],
+    progress: Callable[[str], object] = len,
 ) -> Answer:
     call = None
     try:
         request, frontend = _read(kind, list(map(wire.decode, words)))
         if isinstance(request, Reply):
             return streams(None, request)
-        call = Call(request, wire.decode(cwd), wire.unpack_environment(env), frontend)
+        call = Call(request, wire.decode(cwd), wire.unpack_environment(env), frontend, progress)
         outcome = await serve(service, call)
     except CaveError as error:
         outcome = Refusal.of(error)

@@ -20,6 +20,7 @@ from cavebrowse.version import __version__
 IDLE_SECONDS = 30 * 60
 _IDLE_WITHOUT_SESSIONS_SECONDS = 60
 _READ_SECONDS = 30
+_PROGRESS_SECONDS = 0.25
 
 
 class Server:
@@ -88,7 +89,7 @@ class Server:
             self._leave_if_done()
             return
         self._calls += 1
-        work = asyncio.create_task(answer(self._service, kind, cwd, env, words))
+        work = asyncio.create_task(answer(self._service, kind, cwd, env, words, _Progress(writer)))
         hung_up = asyncio.create_task(reader.read(1))
         hung_up.add_done_callback(lambda _: work.cancel())
         try:
@@ -109,6 +110,17 @@ class Server:
         busy = self._calls if others is None else others
         if self._service.closed_last_session and not busy:
             self._leave()
+
+
+class _Progress:
+    def __init__(self, writer: asyncio.StreamWriter) -> None:
+        self._writer, self._told = writer, time.monotonic()
+
+    def __call__(self, text: str) -> None:
+        is_due = time.monotonic() - self._told > _PROGRESS_SECONDS
+        if is_due and not self._writer.is_closing():
+            self._told = time.monotonic()
+            self._writer.write(wire.pack([wire.PROGRESS, wire.encode(text), b""]))
 
 
 def _prepare() -> None:

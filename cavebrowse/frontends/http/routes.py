@@ -12,6 +12,7 @@ SESSION = Param("session", "text", "a name of your choice, for a browser of its 
 # Each is set by the server, spelled another way here, or reaches beyond the caller's session.
 _WITHHELD = {
     "snapshot": ("words", "stray_flags"),
+    "rows": ("words", "numbers"),
     "recover": ("words",),
     "retrieve": ("words",),
     "compress": ("toon",),

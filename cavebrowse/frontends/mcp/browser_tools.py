@@ -1,4 +1,4 @@
-"""The four browser tools. Their whole catalog must stay within 620 tokens."""
+"""The browser's tools. Their whole catalog must stay within 620 tokens."""
 
 from functools import partial
 from typing import Any
@@ -9,7 +9,7 @@ from cavebrowse import operations
 from cavebrowse.frontends.mcp import paging, steps
 from cavebrowse.frontends.mcp.tool import Caller, Content, Tool, renamed, text, with_handle
 from cavebrowse.operations.model import Param
-from cavebrowse.operations.results import Result, Seen, dumps
+from cavebrowse.operations.results import Result, Rows, Seen, dumps
 from cavebrowse.operations.validate import request_of
 
 _RECOVER = "browser_recover"
@@ -51,7 +51,7 @@ async def _ask(caller: Caller, operation: str, args: dict[str, Any]) -> Content:
 async def shown(caller: Caller, result: Result) -> Content:
     """A model pays for each token, so Caveman's JSON comes without the page's data."""
     text = result.text
-    if caller.as_json:
+    if caller.as_json and not isinstance(result, Rows):
         text = dumps(
             result.fields(page_data=False) if isinstance(result, Seen) else result.fields()
         )
@@ -124,6 +124,11 @@ async def _eval(caller: Caller, given: dict[str, Any]) -> Content:
     return await _ask(caller, "eval", _set(given))
 
 
+async def _rows(caller: Caller, given: dict[str, Any]) -> Content:
+    result = await _call(caller, "rows", _set(given))
+    return await paging.bounded(caller, result.text, _RECOVER)
+
+
 async def _recover(caller: Caller, given: dict[str, Any]) -> Content:
     args = _set(given)
     handle, page = args.pop("recovery_handle", ""), args.pop("page", None)
@@ -181,6 +186,15 @@ EVAL = Tool(
     open_world=True,
     prepare=partial(renamed, names={"uid": "on", "function": "expression", "script": "expression"}),
 )
+ROWS = Tool(
+    "browser_rows",
+    "Table or card list as data. all: every page. sql: SELECT on rows. output: .csv or .json path.",
+    _borrowed("rows", "url target all sql output", "max_rows urls budget full timeout"),
+    _rows,
+    "destroys",
+    open_world=True,
+    prepare=partial(renamed, names=dict.fromkeys(("uid", "handle", "recovery_handle"), "target")),
+)
 RECOVER = Tool(
     _RECOVER,
     "Query a ccr_ handle, or page its raw original.",
@@ -193,4 +207,4 @@ RECOVER = Tool(
     prepare=with_handle,
 )
 
-TOOLS = (SNAPSHOT, ACT, EVAL, RECOVER)
+TOOLS = (SNAPSHOT, ACT, EVAL, RECOVER, ROWS)

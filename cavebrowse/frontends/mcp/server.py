@@ -44,17 +44,19 @@ def build(
             raise paging.too_large("the call")
         args = tools[name].arguments(given)
         with caller_of(context) as caller:
+            progress = asyncio.create_task(_report_progress(context, caller))
             try:
                 return await tools[name].run(caller, args)
             except CaveError as error:
                 if isinstance(error.result, Result):
                     error.output = "\n".join(map(str, await shown(caller, error.result)))
                 raise
+            finally:
+                progress.cancel()
 
     async def call_tool(
         context: Context, params: types.CallToolRequestParams
     ) -> types.CallToolResult:
-        progress = asyncio.create_task(_report_progress(context))
         try:
             return _result(await run(context, params.name, params.arguments or {}))
         except Exception as cause:  # noqa: BLE001 - one call's failure must not end the server
@@ -62,18 +64,16 @@ def build(
             return _result(
                 [str(error.worded_for("mcp")), *filter(None, [error.output])], failed=True
             )
-        finally:
-            progress.cancel()
 
     return Server(
         "cavebrowse", version=__version__, on_list_tools=list_tools, on_call_tool=call_tool
     )
 
 
-async def _report_progress(context: Context) -> None:
+async def _report_progress(context: Context, caller: Caller) -> None:
     """Seconds so far, if the host asked. Hosts put off their timeout for as long as these come."""
     for seconds in count(0, _PROGRESS_SECONDS):
-        await context.session.report_progress(seconds)
+        await context.session.report_progress(seconds, message=caller.browser.progress or None)
         await asyncio.sleep(_PROGRESS_SECONDS)
 
 

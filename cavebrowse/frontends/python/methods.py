@@ -3,10 +3,12 @@
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import fields
+from functools import partial
 from operator import attrgetter
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from cavebrowse.frontends.python.results import Changes, Snapshot
+from cavebrowse.frontends.python.rows import Rows
 from cavebrowse.operations.results import Result
 
 T = TypeVar("T")
@@ -64,6 +66,26 @@ def steps(
 ) -> Method[Changes]:
     """Take several steps, each (target, action, *values). The first failure stops them."""
     return Method("act", {**locals(), "steps": plain(steps)}, _fields(Changes))
+
+
+def rows(
+    url: str | None = None,
+    target: Uid | None = None,
+    *,
+    all: bool = False,
+    max_rows: int | None = None,
+    sql: str | None = None,
+    urls: bool = False,
+    output: Path | None = None,
+    model: type[Any] | None = None,
+    timeout: int | None = None,
+) -> Method[Rows]:
+    """A table, grid or list of cards as dicts, or as instances of a pydantic `model`."""
+    args = {**locals(), "output": plain(output), "numbers": model is not None}
+    del args["model"]
+    if url and url.startswith("ccr_"):
+        args |= {"url": None, "target": url}
+    return Method("rows", args, partial(Rows, model=model))
 
 
 def evaluate(

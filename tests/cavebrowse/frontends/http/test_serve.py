@@ -41,7 +41,7 @@ def test_the_official_client_runs_a_loop_in_a_browser_of_its_own(server, cli, si
     post(server, "close")  # this test needs both seats
     before = browser_pids(cli)
     with http_host(server) as first, http_host(server) as second:
-        assert len(first.tools()) == 4
+        assert len(first.tools()) == 5
         review_an_order(first, site)
         second.fails("cave_browser_unavailable", "browser_snapshot")
         (chrome,) = browser_pids(cli) - before

@@ -88,7 +88,7 @@ def test_any_arguments_are_read_or_refused(data, tool):
 def test_sets_of_tools():
     assert chosen_sets(["Memory, browser"]) == ["browser", "memory"]
     assert chosen_sets(["all"]) == list(SETS)
-    assert [len(tools) for tools in SETS.values()] == [4, 5, 5]
+    assert [len(tools) for tools in SETS.values()] == [5, 5, 5]
 
 
 @given(st.text("a\né😀", min_size=1, max_size=9), st.integers(0, 20_000))

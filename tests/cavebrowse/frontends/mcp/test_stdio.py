@@ -10,7 +10,13 @@ from tests.support.cli import PROGRAM, Cli, handle, uid
 from tests.support.doors import browser_pids, is_running, review_an_order, stdio_host
 from tests.support.site import eventually
 
-BROWSER_TOOLS = ["browser_snapshot", "browser_act", "browser_eval", "browser_recover"]
+BROWSER_TOOLS = [
+    "browser_snapshot",
+    "browser_act",
+    "browser_eval",
+    "browser_recover",
+    "browser_rows",
+]
 FORM = """<input aria-label="Name"><select aria-label="Size"><option>S<option>Very large</select>
 <button onclick="report(document.querySelector('input').value
   + document.querySelector('select').value)">Save</button>
@@ -180,7 +186,7 @@ def test_a_read_only_policy_file_json_and_a_store_in_memory(cli, site):
     (cli.cwd / "rules.toml").write_text("read_only = true\n")
     flags, env = ("--json", "--policy", "rules.toml"), {"CAVEMAN_MCP_EPHEMERAL": "1"}
     with stdio_host(cli, *flags, env=env) as reader:
-        assert [tool.name for tool in reader.tools()] == ["browser_snapshot", "browser_recover"]
+        assert [tool.name for tool in reader.tools()] == [BROWSER_TOOLS[at] for at in (0, 3, 4)]
         result = reader.json("browser_snapshot", url=site.page("<p>Only in memory"))
         assert "Only in memory" in result["uids"] and result["basis"] == "inferred"
         assert reader.json("browser_recover", recovery_handle=result["recovery_handle"])["nodes"]

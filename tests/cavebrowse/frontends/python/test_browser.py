@@ -98,6 +98,8 @@ def test_the_methods_follow_the_table(kind):
         if operation.name not in ("close", "status", "policy"):
             wanted = {p.name for p in operation.params if p not in OPTIONS} - spelled_otherwise
             wanted -= {"full"} if operation.name == "eval" else set()  # its default here
+            if operation.name == "rows":  # it returns them all, and `model` asks for numbers
+                wanted -= {"numbers", "full", "budget"}
             assert wanted <= set(inspect.signature(getattr(kind, operation.name)).parameters)
 
 

@@ -1,0 +1,1 @@
+"""Reading a list's rows, and going through all of its pages."""
