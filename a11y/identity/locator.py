@@ -55,7 +55,7 @@ def matches(
 
 def _is_in_front(node: Node) -> bool:
     """Behind a dialog that covers the page, nothing can be reached."""
-    return any("modal" in block.states for block in node.ancestors())
+    return any(block.covers for block in node.ancestors())
 
 
 def _attempts(page: Page, wanted: Locator) -> Iterator[list[Node]]:

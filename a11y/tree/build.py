@@ -174,8 +174,12 @@ class _Builder:
             role = role if role in roles.CONTROLS else "textbox"
         if dom_id in layout.preformatted and role in ("generic", "code", "group", "region"):
             role = "pre"
+        is_modal = dom_id in layout.modals
+        if (is_modal or dom_id in layout.windows) and role in ("generic", "region"):
+            role = "dialog" if self._is_visible(raw) else role
         name = "" if role in roles.CELLS else layout.names.get(dom_id) or clean(raw.name.value)
         node = Node(role, name, (self._name, dom_id), block=self._is_block(role, dom_id))
+        node.covers = is_modal and role in roles.DIALOGS
         if role == "iframe":
             self._stitch(node, depth)
         elif role not in _OPAQUE and role not in roles.GAUGES:
@@ -258,6 +262,8 @@ class _Builder:
             self._tables.append(node)
             if layout.places:
                 grids.put_in_order(node, layout.places)
+        elif node.role in roles.DIALOGS and not node.name and raw.role.value not in roles.DIALOGS:
+            node.name = next((clean(n.text()) for n in node.walk() if n.role == "heading"), "")
         elif node.role == "tooltip" and node.children:
             node.name = ""  # it repeats the content
         elif node.role == "deletion" and dom_id not in layout.struck_controls:

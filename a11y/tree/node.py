@@ -11,7 +11,7 @@ class Node:
     __slots__ = (
         *("block", "children", "control", "error", "has_text", "key", "level", "name", "options"),
         *("parent", "role", "states", "url", "value"),
-        *("faint", "side"),
+        *("covers", "faint", "side"),
     )
 
     def __init__(self, role: str, name: str, key: Key, *, block: bool = False) -> None:
@@ -22,6 +22,7 @@ class Node:
         self.control = False
         self.has_text = False  # of a control: its name is not only a picture's
         self.faint = False  # it does not show now, but may once it is scrolled to or pointed at
+        self.covers = False  # of a dialog: the page behind it is out of reach
         self.side = 0  # of a control: whether the words level with it are before (-1) or after (1)
         self.children: list[Node] = []
         self.parent: Node | None = None

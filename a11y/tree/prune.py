@@ -162,7 +162,8 @@ def name_from_content(control: Node, below: list[Node]) -> None:
     """All of a short text, or the first line of a long one."""
     texts = [node for node in _own_content(control) if node.role == "text"]
     if sum(node.block for node in below) > 1 or any(node.control for node in below):
-        first = next((node for node in texts if node.name.strip()), None)
+        worded = (node for node in texts if any(map(str.isalnum, node.name)))  # not an emoji
+        first = next(worded, None) or next((node for node in texts if node.name.strip()), None)
         texts = [node for node in texts if first and node.parent is first.parent]
     name = clean("".join(node.name for node in texts))
     image = next((node.name for node in below if node.role == "img"), "")

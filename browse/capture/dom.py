@@ -15,10 +15,10 @@ from browse.capture.clipping import Rect
 STYLES = (
     *("display", "cursor", "overflow-y", "text-decoration-line", "visibility", "opacity"),
     *("overflow-x", "position", "clip", "clip-path", "filter", "color", "background-image"),
-    "font-family",
+    *("font-family", "background-color"),
 )
 DISPLAY, CURSOR, OVERFLOW, DECORATION, VISIBILITY, OPACITY = range(6)
-OVERFLOW_X, POSITION, CLIP, CLIP_PATH, FILTER, COLOR, BACKGROUND, FONT = range(6, len(STYLES))
+OVERFLOW_X, POSITION, CLIP, CLIP_PATH, FILTER, COLOR, BACKGROUND, FONT, FILL = range(6, len(STYLES))
 FLOATING = ("absolute", "fixed")
 ELEMENT, TEXT = 1, 3
 

@@ -5,7 +5,16 @@ from bisect import bisect
 from collections.abc import Iterator
 
 from a11y.tree.payload import Frame, HiddenInput, Layout, RawNode
-from browse.capture import aria_hidden, concealed, icons, roleless, sight, spelling, undrawn
+from browse.capture import (
+    aria_hidden,
+    concealed,
+    icons,
+    overlays,
+    roleless,
+    sight,
+    spelling,
+    undrawn,
+)
 from browse.capture.dom import DISPLAY, OVERFLOW, Dom
 from browse.capture.hovering import Pairs, Reveals
 from browse.capture.markup_hints import hint_for, own_hint
@@ -45,7 +54,9 @@ def describe(dom: Dom, frame: Frame, listeners: roleless.Listeners, pairs: Pairs
     layout.blank = _blank_spinbuttons(dom, spoken.controls)
     layout.labels = _hidden_inputs(dom, present)
     offered = roleless.find(dom, listeners, set(spoken.controls))
-    offered = {index: role for index, role in offered.items() if index not in left_out}
+    overlays.add_to(layout, dom, left_out)
+    dialogs = {dom.index_of[dom_id] for dom_id in layout.modals | layout.windows}
+    offered = {i: role for i, role in offered.items() if i not in left_out and i not in dialogs}
     reveals.offer(layout, offered, left_out)
     for index, role in offered.items():
         _offer(dom, index, role, present, layout)
