@@ -177,6 +177,8 @@ class _Builder:
         is_modal = dom_id in layout.modals
         if (is_modal or dom_id in layout.windows) and role in ("generic", "region"):
             role = "dialog" if self._is_visible(raw) else role
+        if dom_id in layout.frames and self._is_pdf(layout.frames[dom_id]):
+            role = "iframe"  # also for an <embed> or <object>
         name = "" if role in roles.CELLS else layout.names.get(dom_id) or clean(raw.name.value)
         node = Node(role, name, (self._name, dom_id), block=self._is_block(role, dom_id))
         node.covers = is_modal and role in roles.DIALOGS
@@ -215,6 +217,9 @@ class _Builder:
 
     def _is_visible(self, raw: RawNode) -> bool:
         return not raw.ignored or all(reason.name in _STILL_VISIBLE for reason in raw.reasons)
+
+    def _is_pdf(self, frame: int) -> bool:
+        return frame < len(self._frames) and self._frames[frame].layout.pdf_notes is not None
 
     def _stitch(self, node: Node, depth: int) -> None:
         number = self._layout.frames.get(node.key[1])

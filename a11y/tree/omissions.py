@@ -28,7 +28,7 @@ def omissions(layouts: list[Layout]) -> list[str]:
             notes.append(f"{counted(number, noun)} {what}")
     if any(each.pdfs for each in layouts):
         notes.append("PDF text not read")
-    return notes
+    return notes + list(dict.fromkeys(note for each in layouts for note in each.pdf_notes or ()))
 
 
 def gestures(layouts: list[Layout]) -> list[str]:

@@ -96,7 +96,8 @@ class Layout(Struct, omit_defaults=True):
     sides: dict[int, int] = {}  # whether a control's words stand before it (-1) or after it (1)
     nameless_icons: int = 0
     undrawn: list[tuple[int, str, bool]] = []  # how many rows or columns, and if that is a guess
-    pdfs: int = 0
+    pdfs: int = 0  # embedded and not read
+    pdf_notes: list[str] | None = None  # in a PDF's own frame: what its text lacks
     # What shows and is not in Chrome's tree, to be put before a node or at a node's end.
     grafts: dict[str, RawNode] = {}
     grafts_before: dict[int, list[str]] = {}

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 
 from a11y.tree import payload
-from browse.capture import dom_changes, hovering, layout, listeners
+from browse.capture import dom_changes, hovering, layout, listeners, undrawn
 from browse.capture.dom import STYLES, Dom, read_snapshot
 from browse.capture.fingerprint import Fingerprint, FramePrint
 from browse.capture.patch import patched
@@ -66,6 +66,9 @@ class Reader:
                         readings.append(await self._frame(child))
                         parent.tree.layout.frames[owner] = len(readings) - 1
                         self.unread -= 1
+                        if child.is_pdf and parent.tree.layout.pdfs:
+                            index = parent.dom.index_of[owner]
+                            parent.tree.layout.pdfs -= undrawn.names_a_pdf(parent.dom, index)
                 except ProtocolError:
                     continue
         return readings
@@ -75,7 +78,7 @@ class Reader:
         if document not in self._fingerprint.frames or session not in self._fingerprint.processes:
             raise ProtocolError("a snapshot", "a frame navigated")
         fingerprint = self._fingerprint.frames[document]
-        old = self._earlier.get(document)
+        old = None if frame.is_pdf else self._earlier.get(document)
         snapshot = None
         if session not in self._doms:
             styles = [*STYLES, *fingerprint.extra_styles.split()]
@@ -94,6 +97,12 @@ class Reader:
         else:
             raw = await (asked or _ask_tree(frame))
             tree = await compute(len(raw) // _BYTES_A_NODE, payload.decode_frame, raw, document)
+        if frame.is_pdf:
+            from browse.capture import pdfs
+
+            root = tree.nodes[tree.root].dom_id
+            tree, raw = await pdfs.tree(self._tab, frame, root, self._secrets)
+            return Reading(frame, tree, dom, raw, fingerprint)
         reading = Reading(frame, tree, dom, raw, fingerprint)
         awaited = await listeners.delegated(frame, delegated)
         pairs = await hovering.pairs(frame, revealed)

@@ -20,12 +20,13 @@ def add_to(layout: Layout, dom: Dom, left_out: set[int]) -> None:
         if pane not in counted and pane not in left_out and (rows := _estimate(dom, pane)):
             layout.undrawn.append((rows, "row", True))
     for index in dom.tagged("embed", "object", "iframe"):
-        attributes = dom.attributes(index)
-        address = (attributes.get("src") or attributes.get("data", "")).partition("#")[0]
-        is_pdf = "pdf" in attributes.get("type", "") or address.partition("?")[0].lower().endswith(
-            ".pdf"
-        )
-        layout.pdfs += is_pdf and index in dom.box_of and index not in left_out
+        layout.pdfs += names_a_pdf(dom, index) and index in dom.box_of and index not in left_out
+
+
+def names_a_pdf(dom: Dom, index: int) -> bool:
+    attributes = dom.attributes(index)
+    address = (attributes.get("src") or attributes.get("data", "")).partition("#")[0]
+    return "pdf" in attributes.get("type", "") or address.partition("?")[0].lower().endswith(".pdf")
 
 
 def _count_grid(layout: Layout, dom: Dom, grid: int) -> bool:

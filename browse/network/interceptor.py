@@ -8,6 +8,7 @@ from browse.cdp.connection import CdpSession, Json
 from browse.errors import Unavailable
 from browse.events import Journal
 from browse.network.auth import Credentials
+from browse.network.pdf_bodies import PdfBodies
 from browse.options import Options
 from policies.hosts import RESERVED_MARKS, host_of
 
@@ -22,6 +23,7 @@ class Interceptor:
         self, options: Options, credentials: Credentials, journal: Journal, tabs: Container[str]
     ) -> None:
         self.proxy: FilterProxy | None = None
+        self.pdf_bodies = PdfBodies()
         self._options = options
         self._credentials = credentials
         self._journal = journal
@@ -47,8 +49,7 @@ class Interceptor:
         everything = self.proxy or self._credentials.are_given
         globs = ["*"] if everything else [f"*{mark}*" for mark in RESERVED_MARKS]
         patterns = [{"urlPattern": glob} for glob in globs]
-        if self.proxy:
-            patterns.append({"resourceType": "Document", "requestStage": "Response"})
+        patterns.append({"resourceType": "Document", "requestStage": "Response"})
         scope.on("Fetch.requestPaused", lambda event: self._paused(scope, event))
         scope.on("Fetch.authRequired", lambda event: self._credentials.answer(scope, event))
         return scope.send("Fetch.enable", patterns=patterns, handleAuthRequests=True)
@@ -77,7 +78,7 @@ class Interceptor:
         is_response = "responseErrorReason" in event or "responseStatusCode" in event
         if reason := self._true_failure(event) if is_response else self._denial(event):
             scope.send("Fetch.failRequest", requestId=paused, errorReason=reason)
-        else:
+        elif not (is_response and self.pdf_bodies.takes(scope, event)):
             changes = {} if is_response else self._credentials.changes(request)
             scope.send("Fetch.continueRequest", requestId=paused, **changes)
 

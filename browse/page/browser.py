@@ -131,7 +131,15 @@ class Browser(ABC):
             return
         attended = self._is_attended or self.options.headed
         tab = self.tabs[info["targetId"]] = Tab(
-            info, session, self.options, self.journal, self.dialogs, self._prepare, attended
+            info,
+            session,
+            self.options,
+            self.journal,
+            self.dialogs,
+            self._prepare,
+            attended,
+            self.interceptor.pdf_bodies,
+            self.downloads,
         )
         self.credentials.follow(session)
         tab.number = self._numbered = self._numbered + 1

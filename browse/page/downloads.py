@@ -4,12 +4,14 @@ import itertools
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 
 from browse.cdp.connection import CdpSession, Json
 from browse.events import Journal
 
 _SHELL_SYNTAX = re.compile(r"[^\w.,+=@() -]")  # agents paste the path into commands
 _LONGEST_STEM_BYTES = 120
+_READ_A_PDF = "read the PDF with `cavebrowse compress FILE`, and search it with --query"
 _AS_IT_IS = {"behavior": "default"}
 
 
@@ -43,13 +45,28 @@ class Downloads:
             return self._journal.add("note", f"the download of {name} failed")
         if not self._folder:
             if os.path.isfile(path := event.get("filePath", "")):
-                return self._journal.add("download", path)
+                return self._saved(path)
             return self._journal.add("note", f"{name} is in the attached browser's downloads")
         try:
-            self._journal.add("download", self._keep(event["guid"], name))
+            self._saved(self._keep(event["guid"], name))
         except OSError as error:
             self._journal.add("note", f"{name} was not saved on this machine: {error.strerror}")
         return None
+
+    def _saved(self, path: str) -> None:
+        self._journal.add("download", path)
+        if path.lower().endswith(".pdf"):
+            self._journal.add("note", _READ_A_PDF)
+
+    def save(self, name: str, data: bytes) -> None:
+        """Keep a file that Chrome has shown and not downloaded."""
+        from tempfile import NamedTemporaryFile
+
+        if self._folder:
+            with suppress(OSError):
+                with NamedTemporaryFile(dir=self._folder, delete=False) as file:
+                    file.write(data)
+                self._journal.add("download", self._keep(file.name, safe_name(name)))
 
     def _keep(self, guid: str, name: str) -> str:
         saved = os.path.join(self._folder, os.path.basename(guid))

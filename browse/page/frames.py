@@ -9,6 +9,7 @@ from browse import scripts
 from browse.cdp.connection import CdpSession, Json, result
 from browse.errors import ProtocolError
 from browse.events import Journal
+from browse.network.pdf_bodies import MIME_TYPES
 from policies.urls import origin_of
 
 _START_SECONDS = 1.0  # a navigation that is asked for and has not begun by then never will
@@ -22,6 +23,8 @@ class Frame:
         self.loader = ""
         self.url = ""
         self.unreachable = ""  # the URL that an error page stands for
+        self.is_pdf = False
+        self.viewer: CdpSession | None = None  # Chrome's own, whose frames we do not follow
         self.world: int | None = None
         self.main_world: int | None = None
         self.owner: int | None = None  # the iframe element, in the parent's session
@@ -137,8 +140,13 @@ class Frames:
         if known is None or not known.loader:
             frame = self._place(tree["frame"]["id"], session, tree["frame"].get("parentId"))
             frame.loader, frame.url = tree["frame"]["loaderId"], tree["frame"]["url"]
-        for child in tree.get("childFrames", ()):
+            frame.is_pdf = tree["frame"].get("mimeType") in MIME_TYPES
+        for child in () if self.pdf(tree["frame"]["id"]) else tree.get("childFrames", ()):
             self.adopt(session, child)
+
+    def pdf(self, frame_id: str | None) -> Frame | None:
+        frame = self._all.get(frame_id or "")
+        return frame if frame and frame.is_pdf else None
 
     def moved_to(self, session: CdpSession, frame_id: str, parent_id: str | None) -> None:
         self._place(frame_id, session, parent_id)
@@ -161,10 +169,14 @@ class Frames:
         return frame
 
     def _attached(self, session: CdpSession, event: Json) -> None:
-        self._place(event["frameId"], session, event["parentFrameId"])
+        if not self.pdf(event["parentFrameId"]):
+            self._place(event["frameId"], session, event["parentFrameId"])
 
     def _navigated(self, session: CdpSession, info: Json) -> None:
+        if self.pdf(info.get("parentId")):
+            return
         frame = self._place(info["id"], session, info.get("parentId"))
+        frame.is_pdf, frame.viewer = info.get("mimeType") in MIME_TYPES, None
         for child in self.children(frame):
             self._remove(child)
         frame.loader, frame.url = info["loaderId"], info["url"] + info.get("urlFragment", "")

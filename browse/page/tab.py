@@ -9,9 +9,11 @@ from browse import scripts
 from browse.cdp.connection import CdpSession, Json, result
 from browse.events import Journal
 from browse.network.log import Network
+from browse.network.pdf_bodies import PdfBodies
 from browse.options import DEFAULT_VIEWPORT, Options
 from browse.page.console import Console
 from browse.page.dialogs import Dialogs
+from browse.page.downloads import Downloads
 from browse.page.frames import Frames
 from cavebase.errors import CaveError
 
@@ -29,6 +31,8 @@ class Tab:
         dialogs: Dialogs,
         prepare: Callable[[CdpSession], None],
         attended: bool,
+        pdf_bodies: PdfBodies,
+        downloads: Downloads,
     ) -> None:
         self.id: str = info["targetId"]
         self.opener: str = info.get("openerId", "")
@@ -37,6 +41,8 @@ class Tab:
         self.frames = Frames(self.id, session, journal)
         self.network = Network(self.frames.main, journal)
         self.console = Console(journal)
+        self.pdf_bodies = pdf_bodies
+        self.downloads = downloads
         self.crashed = False
         self.borrowed = False  # it was open in a browser that we attached to
         self.opening_at = 0.0  # when the page last asked for a new tab
@@ -129,7 +135,9 @@ class Tab:
 
     def _attached(self, event: Json) -> None:
         session, info = self.session.connection.session(event["sessionId"]), event["targetInfo"]
-        if info["type"] == "iframe":
+        if pdf := self.frames.pdf(info.get("parentFrameId")):
+            pdf.viewer = session
+        if info["type"] == "iframe" and not pdf:
             self.frames.moved_to(session, info["targetId"], info.get("parentFrameId"))
             session.on("Inspector.targetCrashed", lambda _: self._detached(event))
             self._join(session)

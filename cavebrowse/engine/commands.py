@@ -22,7 +22,7 @@ def compress(call: Call[Compress]) -> Reply:
     gc.disable()  # this process is about to end, and collecting doubles a large payload's time
     kind = "toon" if args.toon else args.type
     job = Job(open_store(call.env, call.cwd), call.env, kind, args.query, args.budget)
-    result = job.run(_source(call))
+    result = job.run_on_file(_source(call))
     if args.json:
         return Reply(json.dumps({"compressed": result.compressed, **result.report()}))
     report = {name: value for name, value in result.report().items() if value is not None}

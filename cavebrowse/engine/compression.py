@@ -7,11 +7,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from cavebase.errors import UsageError
+from cavebase.errors import CaveError, UsageError
+from cavebase.pdf.document import is_pdf
 from cavebrowse import tokens
 from cavebrowse.engine import budget as budgets
 from cavebrowse.engine.output import Draft
-from cavebrowse.engine.registry import identify
+from cavebrowse.engine.registry import PDF, identify
 from cavebrowse.engine.source import Document, Source
 from cavebrowse.engine.streams import MAX_INPUT_BYTES, too_large
 from cavebrowse.operations.browser import BUDGET
@@ -33,7 +34,7 @@ class Compressed:
     recovery_handle: str | None = None
     method: str = "passthrough"
     lossless_to_model: bool = True
-    error: str | None = None  # the store's code, when it is why nothing was shortened
+    error: str | None = None  # the store's or the PDF reader's code, if it is why nothing changed
     basis: str = tokens.BASIS
 
     @property
@@ -79,7 +80,13 @@ def compress(
     if budget is not None and (not isinstance(budget, int) or budget < BUDGET.minimum):
         raise UsageError(f"budget is {budget!r}; give a whole number of at least {BUDGET.minimum}")
     job = Job(store or open_store(os.environ), os.environ, content_type, query, budget)
-    return job.run(Source(as_bytes(data), filename))
+    source = Source(as_bytes(data), filename)
+    try:
+        return job.run_on_file(source)
+    except CaveError as error:
+        if not is_pdf(source.data) or isinstance(error, UsageError):
+            raise
+        return Compressed(source.data, PDF, 0, 0, error=error.code)
 
 
 def detect(data: bytes | str, *, filename: str = "") -> str:
@@ -115,7 +122,7 @@ class Job:
 
     def run(self, source: Source) -> Compressed:
         count = _counting(source)
-        kind, document = identify(source, self.content_type)
+        kind, document = identify(source, self.content_type, pdfs=False)
         draft = self._draft(document) if document else None
         before = count()
         if document and not draft and self.budget and before > self.budget and source.text:
@@ -132,6 +139,24 @@ class Job:
             return replace(unchanged, error=error.code)
         with suppress(StoreError):  # losing a count is no reason to lose the result
             self.store.record(kind, before, result.tokens_after)
+        return result
+
+    def run_on_file(self, source: Source) -> Compressed:
+        """As `run`, but a PDF becomes its text, or is refused. A tool's output never does."""
+        if self.content_type != "auto" or not is_pdf(source.data):
+            return self.run(source)
+        from cavebrowse.engine.formats.pdf import PdfFile
+
+        pdf = PdfFile(source.data)
+        draft = pdf.shorten(self.query)
+        handle = self.store.put(source.data, PDF)
+        # No model reads the file's bytes, so a saving counts only against the whole text.
+        whole = pdf.shorten("").render(f"{pdf.preface}; {self.pointer.format(handle)}")
+        before = tokens.count(whole)
+        unchanged = Compressed(source.data, PDF, before, before)
+        result = self._rendered(unchanged, draft, pdf.preface, handle)
+        with suppress(StoreError):
+            self.store.record(PDF, before, result.tokens_after)
         return result
 
     def _draft(self, document: Document) -> Draft | None:

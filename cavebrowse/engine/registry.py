@@ -5,10 +5,12 @@ from dataclasses import replace
 from importlib import import_module
 
 from cavebase.errors import UsageError
+from cavebase.pdf.document import is_pdf
 from cavebrowse.engine.source import Document, Source
 from cavebrowse.operations.engine import TYPES
 
 BINARY = "binary"
+PDF = "pdf"
 _MODULES = {"search-result": "search", "repetition": "log"}
 _STRUCTURED = ("html", "a11y", "toolschema", "json", "ndjson")
 _BY_LINES = ("diff", "search-result", "code", "terminal", "config", "tabular", "log", "text")
@@ -20,10 +22,14 @@ _LIKE_JSON = re.compile(
 )
 
 
-def identify(source: Source, content_type: str = "auto") -> tuple[str, Document | None]:
+def identify(
+    source: Source, content_type: str = "auto", *, pdfs: bool = True
+) -> tuple[str, Document | None]:
     """The payload's type, and its document unless it is binary or malformed."""
     if content_type not in TYPES:
         raise UsageError(f"content_type is {content_type!r}; use {', '.join(TYPES)}")
+    if pdfs and content_type == "auto" and is_pdf(source.data):
+        return PDF, import_module("cavebrowse.engine.formats.pdf").read(source)
     if content_type != "auto":
         found = _first(replace(source, forced=True), _FORCED.get(content_type, (content_type,)))
         return content_type, found and found[1]

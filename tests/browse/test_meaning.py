@@ -193,8 +193,7 @@ ITEMS = "".join(f"<div style=height:20px>Item {n}</div>" for n in range(10))
             f"<div style=height:100px;overflow:auto>{ITEMS}<div style=height:1800px></div></div>",
             "about 90 rows not drawn",
         ),
-        ("<embed src=/traps/bill.pdf>", "PDF text not read"),
-        ("<iframe src=/traps/bill.pdf></iframe>", "PDF text not read"),
+        ("<embed src=/traps/gone.pdf>", "PDF text not read"),
     ],
 )
 def test_what_is_not_drawn_is_told(browser, html, note):

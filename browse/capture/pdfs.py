@@ -1,0 +1,78 @@
+"""The frames that show a PDF: each is read once, and its text takes the place of the viewer."""
+
+import asyncio
+from dataclasses import dataclass
+from urllib.parse import unquote, urlsplit
+from weakref import WeakKeyDictionary
+
+from a11y.tree import payload
+from browse.capture.pdf_source import bytes_of
+from browse.capture.pdf_tree import tree_of
+from browse.page.frames import Frame
+from browse.page.tab import Tab
+from browse.redaction import Secrets
+from cavebase.errors import CaveError
+from cavebase.pdf.document import Pdf
+from cavebase.pdf.reading import read_pdf
+
+_SEE_A_SCAN = "scroll there and take a screenshot"
+
+
+@dataclass
+class _Read:
+    loader: str
+    content: asyncio.Task[Pdf | str]
+    hidden: tuple[str, ...] = ()  # the secrets that were known when the tree was made
+    made: tuple[payload.Frame, bytes] | None = None
+
+
+_read: WeakKeyDictionary[Frame, _Read] = WeakKeyDictionary()
+
+
+async def tree(
+    tab: Tab, frame: Frame, root_id: int, secrets: Secrets
+) -> tuple[payload.Frame, bytes]:
+    """The frame's tree, and the bytes to store for it."""
+    read, document, url = _read.get(frame), frame.document, frame.url
+    if read is None or read.loader != frame.loader:
+        read = _read[frame] = _Read(frame.loader, asyncio.create_task(_content(tab, frame)))
+    content = await asyncio.shield(read.content)  # a call that runs out of time leaves it running
+
+    def make() -> tuple[payload.Frame, bytes]:
+        title = (isinstance(content, Pdf) and content.title) or _file_name(url)
+        address = url if url.startswith("http") else ""
+        raw = secrets.hide_in_json(tree_of(content, root_id, title, address))
+        made = payload.decode_frame(raw, document)
+        made.layout.pdf_notes = _notes(content)
+        return made, raw
+
+    if read.made is None or read.hidden != tuple(secrets):
+        hidden = tuple(secrets)
+        read.made, read.hidden = await asyncio.to_thread(make), hidden
+    return read.made
+
+
+async def _content(tab: Tab, frame: Frame) -> Pdf | str:
+    """The document, or the reason why there is none. The tab stays usable either way."""
+    data, name = b"", _file_name(frame.url).removesuffix(".pdf") + ".pdf"
+    try:
+        data = await bytes_of(tab, frame)
+        content = await asyncio.to_thread(read_pdf, data)
+    except CaveError as error:
+        if data:  # the next step needs the file
+            tab.downloads.save(name, data)
+        return error.message
+    if content.is_scan:
+        tab.downloads.save(name, data)
+    return content
+
+
+def _file_name(url: str) -> str:
+    name = unquote(urlsplit(url).path.rpartition("/")[2]) if url.startswith("http") else ""
+    return name or "PDF"
+
+
+def _notes(content: Pdf | str) -> list[str]:
+    if isinstance(content, str):
+        return [f"PDF text not read: {content}"]
+    return content.notes(f": {_SEE_A_SCAN}")

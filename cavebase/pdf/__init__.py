@@ -1,0 +1,1 @@
+"""The text of a PDF. `reading` starts `worker`, the only process that loads PDFium."""
