@@ -92,9 +92,9 @@ def test_a_hidden_region_is_shown_unless_a_popup_accounts_for_it(browser):
 
 
 def test_a_modal_is_told_without_the_page_that_it_hides(browser):
-    browser.open("""<h1>Trees</h1><p><button onclick=ask.showModal()>Fell</button><p>Oak<p>Ash<h2>Sick</h2><p id=last>Elm</p>
+    browser.open("""<h1>Trees</h1><ul><li>Oak<li id=last>Elm</ul><button onclick=ask.showModal()>Fell</button>
     <dialog id=ask aria-label=Sure><button onclick="last.remove(); ask.close()">Yes</button></dialog>""")
-    assert browser.act('"Fell"', "click").endswith("(it hides 6 lines; settled: true)\n")
+    assert browser.act('"Fell"', "click").endswith("(it hides 4 lines; settled: true)\n")
     assert browser.act('"Yes"', "click").splitlines()[:-1] == ["- Elm", '- dialog "Sure"']
 
 
