@@ -119,7 +119,7 @@ def main() -> int:
     parser.add_argument("--seconds", type=float, default=60)
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
-    own = [*ROOT.glob("fixtures/html/*.html"), *ROOT.glob("docs/*.md"), *ROOT.glob("a11y/*.py")]
+    own = [*ROOT.glob("fixtures/html/*.html"), *ROOT.glob("docs/*/*.md"), *ROOT.glob("a11y/*/*.py")]
     corpus = [path.read_bytes() for path in (*sorted(own), *args.files * 3)]
     places: set[tuple[str, int | None]] = set()
     deadline, seed = time.monotonic() + args.seconds, args.seed

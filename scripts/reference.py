@@ -1,4 +1,4 @@
-"""Writes docs/reference.md from the table of operations and the catalog of MCP tools."""
+"""Writes docs/reference/commands.md from the table of operations and the catalog of MCP tools."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -9,7 +9,7 @@ from cavebrowse.operations.help import by_group, command_help, describe
 from cavebrowse.operations.model import Operation, Param
 from cavebrowse.operations.options import LAUNCH, POLICY
 
-PAGE = Path(__file__).parents[1] / "docs" / "reference.md"
+PAGE = Path(__file__).parents[1] / "docs" / "reference" / "commands.md"
 _SHARED = {"Launch options": LAUNCH, "Policies": POLICY}
 _INTRODUCTION = """\
 Every command, MCP tool and HTTP route. `python scripts/reference.py` writes this page, so change

@@ -1,4 +1,4 @@
-"""A parser for the view, written from docs/view.md and sharing no code with the printer."""
+"""A parser for the view, written from docs/reference/view.md and sharing no code with the printer."""
 
 import json
 import re
