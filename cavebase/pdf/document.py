@@ -13,10 +13,11 @@ MAX_BYTES = 64 * 2**20
 MAX_PAGES = 2000
 SECONDS = 15  # no page is begun after this
 
-Gap = Literal["scan", "garbled", "damaged", "late"]
+Gap = Literal["scan", "blank", "garbled", "damaged", "late"]
 
 GAPS: dict[Gap, str] = {
     "scan": "scanned or drawn, text not read",
+    "blank": "blank or damaged",  # PDFium passes over what it cannot parse
     "garbled": "in a font whose letters may be misread",
     "damaged": "damaged, not read",
     "late": f"not read within {SECONDS} s",

@@ -64,7 +64,7 @@ def read_page(page: pdfium.PdfPage, spelling: paragraphs.Spelling) -> Page:
     directions = sorted(by_turns.values(), key=len, reverse=True)
     rows = [row for pieces in directions for row in layout.in_reading_order(pieces)]
     pictures = sum(share > _PICTURE_SHARE for share in shares)
-    return Page(paragraphs.blocks(rows, spelling), gap, pictures)
+    return Page(paragraphs.blocks(rows, spelling), gap if gap or rows else "blank", pictures)
 
 
 def _words(text_page: Any) -> Iterator[Word]:

@@ -10,6 +10,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 import pytest
 
 from browse.chrome import platform
+from tests.support import pdfs
 from tests.support.cli import Cli, uid
 from tests.support.servers import MockProxy, TlsSite, basic
 from tests.support.site import Site, eventually
@@ -167,6 +168,19 @@ def test_an_attached_browser_survives_close_and_its_loss_is_reported(cli, site, 
 def open_as_the_user(port, url):
     request = Request(f"http://127.0.0.1:{port}/json/new?{url}", method="PUT")
     build_opener(ProxyHandler({})).open(request, timeout=10).close()
+
+
+def test_an_attached_browsers_pdfs_are_read_even_if_they_were_open_before(cli, site, desktop_chrome):
+    _, port = desktop_chrome
+    as_pdf = {"Content_Type": "application/pdf", "Cache_Control": "no-store"}
+    for name in ("theirs", "ours"):
+        site.route(f"/{name}", pdfs.written(pdfs.text(f"This is {name}")), **as_pdf)
+    open_as_the_user(port, site.url("/theirs"))
+    assert eventually(lambda: site.requests)
+    assert "This is ours" in cli("snapshot", site.url("/ours"), "--cdp", port)
+    listed = next(line for line in cli("tabs").splitlines() if "/theirs" in line)
+    assert "This is theirs" in cli("tabs", "switch", listed.split()[1]) + cli("snapshot")
+    assert [path for path, _ in site.requests].count("/theirs") == 1
 
 
 def attachment(site, name):
