@@ -9,6 +9,7 @@ from a11y.search.index import Index
 from a11y.search.passages import Passage
 from a11y.tree import roles
 from a11y.tree.node import Node
+from a11y.tree.payload import PDF_PAGE_IDS
 from cavebase.text import counted, shorten
 from cavebase.words import fold
 
@@ -99,6 +100,8 @@ def context_of(index: Index, line: Line) -> list[Line]:
         if above.kind == "heading":
             if not headed and not (above.level == 1 and fold(above.text()) in index.title):
                 found.append(above)
+            elif above.level == 1 and above.node.key[1] >= PDF_PAGE_IDS:
+                found.append(above)  # a PDF is cited by page
             headed = True
         elif above.parts:
             found.append(above)

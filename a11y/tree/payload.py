@@ -8,6 +8,8 @@ from msgspec import Struct, field
 
 T = TypeVar("T")
 
+PDF_PAGE_IDS = 2**30  # no element stands for a PDF's node; its id over this is its page's number
+
 
 class PayloadError(ValueError):
     """The bytes are not an accessibility tree."""

@@ -146,8 +146,6 @@ class Stage:
             try:
                 node = targets.locate(page, self.uids, target, prefers, edits=self.edits)
                 frame = (await self.tab()).frames.holding(node.key[0])
-                if frame and frame.is_pdf:
-                    raise ActionFailed("a PDF's text can only be read", "take a snapshot")
                 if frame:
                     element = await Element.resolve(frame, node.key[1])
                     self._found = Aimed(node, element, Point(0, 0), Point(0, 0), page)

@@ -78,6 +78,7 @@ async def _by_wheel(
     spots = [aimed.point] if aimed else [Point(*at) for at in await element.run("wheelSpots")]
     for spot in spots:
         moved, taken = await _turn(stage, element, spot, by)
+        taken = taken or element.frame.is_pdf  # we do not watch Chrome's viewer
         if moved:
             for _ in range(_MOST_TURNS if to_end else 0):  # it may move a fixed way at each turn
                 stage.carry_on("scrolling")

@@ -24,7 +24,7 @@ async def bytes_of(tab: Tab, frame: Frame) -> bytes:
         return data
     with suppress(TimeoutError):
         async with asyncio.timeout(_VIEWER_SECONDS):
-            if data := await _from_the_frame(frame) or await _from_the_viewer(frame):
+            if data := await _from_the_frame(frame) or await _from_the_viewer(tab, frame):
                 return data
     raise unreadable("Chrome did not give out the PDF's bytes", "open it again by its link")
 
@@ -41,11 +41,14 @@ async def _from_the_frame(frame: Frame) -> bytes:
     return b""
 
 
-async def _from_the_viewer(frame: Frame) -> bytes:
+async def _from_the_viewer(tab: Tab, frame: Frame) -> bytes:
     """The slow way, for a blob that the page has revoked or a service worker's answer."""
     while True:
+        # In a tab that was open already, we met the viewer before we knew of the PDF.
+        followed = (child.session for child in tab.frames.children(frame) if child.is_local_root)
+        viewer = frame.viewer or next(followed, None)
         with suppress(ProtocolError):
-            if frame.viewer and (answer := await _ask(frame.viewer)) != "":
+            if viewer and (answer := await _ask(viewer)) != "":
                 return _decoded(answer)
         await asyncio.sleep(_POLL_SECONDS)
 

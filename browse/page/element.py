@@ -2,7 +2,9 @@
 
 from typing import Any
 
+from a11y.tree.payload import PDF_PAGE_IDS
 from browse.cdp.connection import result
+from browse.errors import ActionFailed
 from browse.page.frames import Frame, remote_object, value_of
 
 OBJECT_GROUP = "cavebrowse"
@@ -15,6 +17,8 @@ class Element:
 
     @classmethod
     async def resolve(cls, frame: Frame, dom_id: int, context: int | None = None) -> "Element":
+        if dom_id >= PDF_PAGE_IDS:
+            raise ActionFailed("a PDF's text can only be read", "take a snapshot")
         found = await frame.session.call(
             "DOM.resolveNode",
             backendNodeId=dom_id,

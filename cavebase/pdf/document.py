@@ -40,6 +40,12 @@ class Page(Struct, array_like=True):
     pictures: int = 0
 
 
+class Picture(Struct):
+    png: bytes
+    width: int
+    height: int
+
+
 class Pdf(Struct):
     title: str
     pages: list[Page]

@@ -1,4 +1,7 @@
-"""The process that reads one PDF: its bytes on stdin, and the document or a refusal on stdout."""
+"""The process that reads one PDF: its bytes on stdin, and the document or a refusal on stdout.
+
+Given a page's number, it draws that page instead.
+"""
 
 import resource
 import signal
@@ -11,9 +14,10 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from cavebase.errors import CaveError
-from cavebase.pdf.document import MAX_PAGES, SECONDS, Page, Pdf, over_the_limit, unreadable
+from cavebase.pdf.document import MAX_PAGES, SECONDS, Page, Pdf, Picture, over_the_limit, unreadable
 from cavebase.pdf.pages import plain, read_page
 from cavebase.pdf.paragraphs import Spelling
+from cavebase.pdf.pictures import picture
 from cavebase.text import counted
 
 _MEMORY_BYTES = 2 * 2**30
@@ -41,6 +45,15 @@ def read(data: bytes) -> Pdf:
     with suppress(UnicodeError):
         title = plain(document.get_metadata_value("Title"))[:_LONGEST_TITLE]
     return Pdf(title, pages, _remarks(document, data))
+
+
+def _drawn(data: bytes, number: int) -> Picture:
+    document = _opened(data)
+    document.init_forms()
+    try:
+        return picture(document[number - 1])
+    except pdfium.PdfiumError:
+        raise _damaged() from None
 
 
 def _opened(data: bytes) -> pdfium.PdfDocument:
@@ -85,7 +98,8 @@ def main() -> None:
         resource.setrlimit(resource.RLIMIT_AS, (_MEMORY_BYTES, _MEMORY_BYTES))
     answer: object
     try:
-        answer = read(sys.stdin.buffer.read())
+        data = sys.stdin.buffer.read()
+        answer = _drawn(data, int(sys.argv[1])) if sys.argv[1:] else read(data)
     except CaveError as error:
         answer = error.cause, *error.advice
     sys.stdout.buffer.write(msgspec.msgpack.encode(answer))

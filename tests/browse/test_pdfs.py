@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from cavebase.pdf.document import MAX_BYTES
 from tests.support import pdfs
@@ -15,7 +16,10 @@ from tests.support.servers import basic
 TOTAL = "Total due 412 euros"
 BILL = pdfs.written(pdfs.text("Dear customer"), pdfs.text(TOTAL))
 AS_PDF = {"Content_Type": "application/pdf", "Cache_Control": "no-store"}
-BLOB = "window.URL.createObjectURL(await (await fetch('/bill')).blob())"
+BLOB = (
+    "const x = new XMLHttpRequest(); x.open('GET', '/bill', false); x.send(); "
+    "const url = window.URL.createObjectURL(new Blob([x.responseText], {type: 'application/pdf'}))"
+)
 
 
 @pytest.fixture
@@ -47,9 +51,9 @@ def test_a_pdf_is_read_by_page(browser, site, bill):
         "<a href=/bill target=_blank>Bill</a>",
         "<form method=post action=/bill><button>Bill</button></form>",
         "<form method=post action=/bill target=_blank><button>Bill</button></form>",
-        f'<button onclick="(async () => location = {BLOB})()">Bill</button>',
-        f'<button onclick="(async () => window.open({BLOB}))()">Bill</button>',
-        f'<button onclick="(async () => {{ const u = {BLOB}; location = u; window.URL.revokeObjectURL(u) }})()">Bill</button>',
+        f'<button onclick="{BLOB}; location = url">Bill</button>',
+        f'<button onclick="{BLOB}; window.open(url)">Bill</button>',
+        f'<button onclick="{BLOB}; window.open(url); window.URL.revokeObjectURL(url)">Bill</button>',
         "<button onclick=\"this.outerHTML = '<iframe src=/bill></iframe>'\">Bill</button>",
     ],
 )
@@ -150,3 +154,24 @@ def test_text_stays_text(browser, site):
     for view in (browser("snapshot", url), browser("snapshot", "--text")):
         assert "Pay" in view and "\x1b" not in view
         assert not re.search(r"^\s*(\[1\]|# Page 9|\(settled)", view, re.MULTILINE)
+
+
+def test_a_screenshot_of_a_page_draws_that_page(browser, site, tmp_path):
+    data = pdfs.written(pdfs.text(TOTAL), pdfs.PICTURE, *[""] * 20)
+    browser("snapshot", site.route("/mixed", data, **AS_PDF))
+    for number, colour in ((1, (255, 255, 255)), (2, (128, 128, 128))):
+        browser("screenshot", f'"Page {number}"', "--output", tmp_path / "page.png")
+        with Image.open(tmp_path / "page.png") as picture:
+            assert picture.height > 1400 and picture.getpixel((1100, 1400)) == colour
+    assert "only a screenshot" in browser.act("page", "scroll", "down")
+
+
+def test_an_answer_has_its_page_heading_and_column_names(browser, site):
+    rows = [("Item", "Price"), ("Tea", "4"), ("Saffron", "90")]
+    table = (
+        pdfs.text(a, y=650 - 20 * n) + pdfs.text(b, 200, 650 - 20 * n)
+        for n, (a, b) in enumerate(rows)
+    )
+    data = pdfs.written(pdfs.text("Cover"), pdfs.text("Spices", size=20) + "".join(table))
+    answer = browser("snapshot", site.route("/prices", data, **AS_PDF), "--query", "saffron")
+    assert "# Page 2\n## Spices\ntable\n Item | Price\n Saffron | 90\n" in answer

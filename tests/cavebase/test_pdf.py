@@ -147,7 +147,8 @@ def test_filled_fields_and_comments_stand_in_their_places():
 def test_blank_pages_are_named_and_scanned_ones_even_with_a_stamp():
     pages = (text("Words"), pdfs.PICTURE, pdfs.PICTURE + "\n" + text("Copy 3"), "", pdfs.PICTURE)
     assert worker.read(written(*pages)).notes("") == [
-        "PDF pages 2-3,5 scanned or drawn, text not read", "PDF page 4 blank or damaged"
+        "PDF pages 2-3,5 scanned or drawn, text not read",
+        "PDF page 4 blank or damaged",
     ]
 
 

@@ -3,7 +3,10 @@
 import os
 import time
 
+from msgspec.structs import astuple
+
 from a11y.identity.uids import Draft
+from a11y.tree.payload import PDF_PAGE_IDS
 from browse.actions import targets
 from browse.capture import screenshots
 from browse.capture.screenshots import Area
@@ -43,6 +46,11 @@ async def _take(session: Session, call: Call[browser.Screenshot]) -> tuple[bytes
     page = (await showing.look_now(session)).page
     if target := call.args.target:
         node = targets.locate(page, session.uids, read_target(target))
+        if node.key[1] >= PDF_PAGE_IDS:
+            from browse.capture import pdfs
+
+            png, width, height = astuple(await pdfs.picture(tab, node))
+            return png, Area(0, 0, width, height), []
         area = await screenshots.area_of(tab, node)
     else:
         area = (await screenshots.areas(tab))[call.args.full]

@@ -170,7 +170,9 @@ def open_as_the_user(port, url):
     build_opener(ProxyHandler({})).open(request, timeout=10).close()
 
 
-def test_an_attached_browsers_pdfs_are_read_even_if_they_were_open_before(cli, site, desktop_chrome):
+def test_an_attached_browsers_pdfs_are_read_even_if_they_were_open_before(
+    cli, site, desktop_chrome
+):
     _, port = desktop_chrome
     as_pdf = {"Content_Type": "application/pdf", "Cache_Control": "no-store"}
     for name in ("theirs", "ours"):
