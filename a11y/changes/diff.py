@@ -1,15 +1,21 @@
 """What changed between two looks at a page."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict, deque
 from collections.abc import Hashable
 from typing import Literal, NamedTuple
 
+from a11y.changes import cards
 from a11y.identity.identity import identities
 from a11y.identity.uids import Uids
 from a11y.lines.line import Line, Part
 from a11y.page import Page
-from a11y.tree.node import Node
+from a11y.tree import roles
+from a11y.tree.node import Key, Node
+
+_A_STATE = 24  # characters; a line this short may be all that sets its card apart just now
+_FIGURES = re.compile(r"\d[\d.,]*")
 
 
 class Change(NamedTuple):
@@ -24,7 +30,9 @@ def changes(old: Page, new: Page, uids: Uids) -> list[Change]:
     before, after = _printed(old), _printed(new)
     start = _same_at_start(before, after)
     end = _same_at_start(before[start:][::-1], after[start:][::-1])
-    old_lines, new_lines = before[start : len(before) - end], after[start : len(after) - end]
+    old_lines, new_lines, fresh = _with_their_cards(
+        dict(before[start : len(before) - end]), dict(after[start : len(after) - end])
+    )
 
     places: defaultdict[Hashable, deque[int]] = defaultdict(deque)
     for at, (_, signature) in enumerate(old_lines):
@@ -38,7 +46,8 @@ def changes(old: Page, new: Page, uids: Uids) -> list[Change]:
     successors = _Successors(gone)
     for line, _ in new_lines:
         if line not in kept:
-            signs[line] = "~" if successors.claim(line) else "+"
+            is_edited = line not in fresh and successors.claim(line)
+            signs[line] = "~" if is_edited else "+"
         elif kept[line] not in in_order:
             signs[line] = "~"
     around = [
@@ -51,8 +60,41 @@ def changes(old: Page, new: Page, uids: Uids) -> list[Change]:
     for line, twin in twins.items() if old_lines or new_lines else ():
         if _is_another_record(twin, old, line, new, uids):
             signs[line] = "~"
+    for card in {cards.card_of(line) for line in signs}:
+        if card:
+            states = {line for line in card.walk() if line in signs and line.length() < _A_STATE}
+            signs.setdefault(cards.title_of(card, but_for=states), "~")
     found = [Change(signs[line], line) for line, _ in after if line in signs]
     return found + [Change("-", line) for line in gone if line not in successors.claimed]
+
+
+def _with_their_cards(
+    old: cards.Signatures, new: cards.Signatures
+) -> tuple[list[tuple[Line, Hashable]], list[tuple[Line, Hashable]], set[Line]]:
+    """Each signature gains its card. The lines of a card that is new are all new."""
+    old_cards, new_cards = cards.by_card(old), cards.by_card(new)
+    pairs = cards.paired(old_cards, new_cards)
+    for now, was in pairs.items():
+        old |= {line: (was, signature) for line, signature in old_cards[was].items()}
+        new |= {line: (was, signature) for line, signature in new_cards[now].items()}
+    # A block may count as a card only now that it has company.
+    loose = set(old.values())
+    blocks = {line.node.key for card, lines in old_cards.items() for line in lines}
+    fresh = {
+        line
+        for card, lines in new_cards.items()
+        if card not in pairs and not loose.issuperset(lines.values())
+        if not _is_edited_in_place(lines, blocks)
+        for line in lines
+    }
+    new |= {line: line for line in fresh}
+    return [*old.items()], [*new.items()], fresh
+
+
+def _is_edited_in_place(lines: cards.Signatures, blocks: set[Key]) -> bool:
+    return all(line.node.key in blocks for line in lines) and any(
+        control.role in roles.INPUTS for line in lines for control in line.controls()
+    )
 
 
 class _Successors:
@@ -76,7 +118,8 @@ class _Successors:
 
     def _traits(self, line: Line) -> list[Hashable]:
         controls = [control.key for control in line.controls()]
-        return [line.text(), *controls, (line.kind, line.node.key, bool(controls))]
+        counting = line.kind, _FIGURES.sub("", line.text()).strip() or line
+        return [line.text(), *controls, (line.kind, line.node.key, bool(controls)), counting]
 
 
 def _printed(page: Page) -> list[tuple[Line, Hashable]]:
@@ -101,6 +144,8 @@ def _owner(page: Page, line: Line) -> str:
     """Every card may have a line of the same buttons, which only its card tells from the others."""
     if not (type(first := line.parts[0]) is Node and first.control) or str in map(type, line.parts):
         return ""
+    if cards.card_of(line):
+        return ""  # it is paired with its card
     known = identities(page)
     record = known.of(first).record if all(map(known.has_twins, line.controls())) else None
     return record.label if record else ""
@@ -111,10 +156,11 @@ def _signature(part: Part) -> Hashable:
         return None
     # Every click moves the focus, so that is not reported as a change.
     states = part.states and tuple(state for state in part.states if state != "focused")
+    is_a_pane = part.control and part.role in roles.CONTAINERS  # only while it overflows
     return (
-        part.control,
+        part.control and not is_a_pane,
         part.role,
-        part.name,
+        "" if is_a_pane and part.role == "main" else part.name,
         part.value,
         states,
         part.error,
@@ -123,13 +169,22 @@ def _signature(part: Part) -> Hashable:
 
 
 def _same_at_start(old: list[tuple[Line, Hashable]], new: list[tuple[Line, Hashable]]) -> int:
+    """How many lines, short of any card that differs further on."""
     pairs = enumerate(zip(old, new, strict=False))
-    return next((at for at, (a, b) in pairs if a[1] != b[1]), min(len(old), len(new)))
+    count = next((at for at, (a, b) in pairs if a[1] != b[1]), min(len(old), len(new)))
+
+    def cuts_a_card(lines: list[tuple[Line, Hashable]]) -> bool:
+        card = cards.card_of(lines[count][0]) if 0 < count < len(lines) else None
+        return card is not None and card is cards.card_of(lines[count - 1][0])
+
+    while cuts_a_card(old) or cuts_a_card(new):
+        count -= 1
+    return count
 
 
 def _is_another_record(was: Line, old: Page, line: Line, new: Page, uids: Uids) -> bool:
     """A line that reads the same may now act on something else, and then its uids are new."""
-    for before, now in zip(was.controls(), line.controls(), strict=True):
+    for before, now in zip(was.controls(), line.controls(), strict=False):
         if uids.current(old, before) and not uids.current(new, now):
             if not identities(new).is_same(identities(old).of(before), now):
                 return True

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import groupby, takewhile
 
+from a11y.changes.cards import card_of, title_of
 from a11y.changes.diff import Change
 from a11y.identity.uids import Fold
 from a11y.lines.line import Line
@@ -12,7 +13,6 @@ from a11y.render.printer import Printer
 from a11y.render.priority import (
     first_printed,
     form_lines,
-    is_a_card,
     is_notice,
     is_record,
     is_urgent,
@@ -125,14 +125,11 @@ class _Sheet:
 
 
 def _titles(line: Line) -> list[Line]:
-    """What says where a line stands: its dialog or live region, and the first line of its card."""
-    titles: list[Line] = []
+    """The dialog or live region that a line stands in."""
     for above in line.ancestors():
         if above.kind == "container" and above.node.role in roles.DIALOGS | roles.NOTICES:
-            return [above, *titles]
-        if not titles and is_a_card(above):
-            titles = [first_printed(above)]
-    return titles
+            return [above]
+    return []
 
 
 def _siblings_around(first: Line, last: Line) -> tuple[Line, Line]:
@@ -147,6 +144,9 @@ def _siblings_around(first: Line, last: Line) -> tuple[Line, Line]:
 
 
 def _top(line: Line, gone: set[Line]) -> bool:
+    card = card_of(line)
+    if card and all(each in gone for each in card.walk() if each.parts):
+        return line is title_of(card) and gone.isdisjoint(card.ancestors())
     return gone.isdisjoint(line.ancestors())
 
 

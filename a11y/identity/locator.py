@@ -20,6 +20,7 @@ LONGEST_NAME = 60
 _LONGEST_CONTEXT = 60
 _LOOKS_ALIKE = 70
 _MOST_COMPARED = 5000
+_MOST_PLACED = 200
 # Pages choose among these at will, so an agent cannot guess which.
 _SMALL_BLOCK = 200  # lines
 _FIELDS = roles.FIELDS | {"listbox"}
@@ -135,7 +136,9 @@ def look_alikes(page: Page, wanted: Locator, most: int) -> list[Node]:
         if len(other := names.plain(control.name)) * 2 >= len(name) > 0
     ]
     scored.sort(key=lambda pair: -pair[0] - 5 * (pair[1].role == wanted.role))
-    return [control for score, control in scored[:most] if score >= _LOOKS_ALIKE]
+    alike = [control for score, control in scored[:_MOST_PLACED] if score >= _LOOKS_ALIKE]
+    alike = within(page, alike, wanted.within) if wanted.within else alike
+    return ([control for control in alike if _is_in_front(control)] or alike)[:most]
 
 
 def locator_of(page: Page, node: Node, *, in_its_row: bool = False) -> Locator | None:

@@ -27,6 +27,9 @@ class Subject(NamedTuple):
 
 def subject_of(control: Node, places: dict[int, int]) -> Subject:
     """All of the small block around it or, in a larger one, its neighbours."""
+    if own := _texts(list(islice(control.walk(), 1, _LARGEST_CARD))):
+        if control.role == "clickable":
+            return Subject((), own)  # a card is about what it says itself
     before: list[Node] = []
     after: list[Node] = []
     node = control

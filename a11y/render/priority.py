@@ -97,7 +97,7 @@ def is_urgent(line: Line) -> bool:
 def is_notice(line: Line) -> bool:
     """A status message, by its role or by the class that its author gave it."""
     if line.node.states == ("notice",):  # a card's badge has such a class too
-        return len(line.text().split()) > 2 or not any(map(is_a_card, islice(line.ancestors(), 2)))
+        return len(line.text().split()) > 2 or not any(map(is_a_card, islice(line.ancestors(), 3)))
     return line.node.role == "status"
 
 

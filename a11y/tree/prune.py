@@ -164,6 +164,8 @@ def name_from_content(control: Node, below: list[Node]) -> None:
     if sum(node.block for node in below) > 1 or any(node.control for node in below):
         worded = (node for node in texts if any(map(str.isalnum, node.name)))  # not an emoji
         first = next(worded, None) or next((node for node in texts if node.name.strip()), None)
+        icons = texts[: texts.index(first)] if first else []
+        mute([node for node in icons if first and node.parent is not first.parent])
         texts = [node for node in texts if first and node.parent is first.parent]
     name = clean("".join(node.name for node in texts))
     image = next((node.name for node in below if node.role == "img"), "")

@@ -74,7 +74,8 @@ def part(page: Page, uids: Uids, target: int | Locator) -> Node:
 
 def no_match(page: Page, uids: Uids, target: Locator) -> NotThere:
     elsewhere = locator.matches(page, Locator(target.role, target.name)) if target.within else []
-    alike = elsewhere or locator.look_alikes(page, target, 3)
+    alike = locator.look_alikes(page, target, 3) or elsewhere
+    alike = alike or locator.look_alikes(page, Locator(target.role, target.name), 3)
     advice = f"the closest: {candidates(page, uids, alike)}" if alike else "see what is there"
     unsearched = f" ({', '.join(page.omissions)})" if page.omissions else ""
     return NotThere(f"nothing matches {target}{unsearched}", advice)

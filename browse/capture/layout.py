@@ -8,6 +8,7 @@ from a11y.tree.payload import Frame, HiddenInput, Layout, RawNode
 from browse.capture import (
     aria_hidden,
     concealed,
+    drawn_states,
     icons,
     overlays,
     roleless,
@@ -60,6 +61,7 @@ def describe(dom: Dom, frame: Frame, listeners: roleless.Listeners, pairs: Pairs
     reveals.offer(layout, offered, left_out)
     for index, role in offered.items():
         _offer(dom, index, role, present, layout)
+    drawn_states.add_to(layout, dom, offered)
     _add_hints(dom, layout, spoken, offered)
     icons.add_to(layout, dom, spoken, glyphs, left_out)
     undrawn.add_to(layout, dom, left_out)

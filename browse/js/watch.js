@@ -92,6 +92,13 @@ function say(kind, said, source) {
   announced ||= !/(…|\.\.\.)$|^\S+ing$/.test(text); // "Saving…" promises more
 }
 
+// What a step clicks in was a menu, and no message.
+addEventListener('pointerdown', event => {
+  for (const [text, {source}] of messages) {
+    if (source instanceof Element && source.contains(event.target) && !closest(source, LIVE)) messages.delete(text);
+  }
+}, true);
+
 function tell(question) {
   let answer = '1';
   const hear = event => (answer = event.detail);

@@ -1,7 +1,5 @@
 """`act`: run steps, stop at the first failure, and report once."""
 
-from dataclasses import replace
-
 from msgspec import structs
 
 from a11y.render import view
@@ -110,7 +108,7 @@ async def _report(
             and not is_new
             and outcome.is_as_shown(session, canvas.page)
         ):
-            return view.whole(replace(canvas, headed=False, ceiling=0), "interactive")
+            return outcome.controls_in_reach(canvas)
         if is_new:
             return outcome.new_page(session, canvas, query)
         return outcome.changes_since(session, canvas, query)

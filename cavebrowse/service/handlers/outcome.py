@@ -1,14 +1,17 @@
 """What an action has led to: its changes, a new page, or a page that was shown before."""
 
+from collections import Counter
 from dataclasses import replace
 
 from a11y.changes.diff import Change, changes
 from a11y.changes.modal import changes_around
 from a11y.changes.report import report, urgent_lines
+from a11y.lines.line import Line
 from a11y.page import Page
 from a11y.render import view
 from a11y.render.budget import Canvas
 from a11y.render.priority import is_urgent
+from a11y.tree import roles
 from cavebase.text import counted
 from cavebrowse.service.handlers.showing import page_or_answer
 from cavebrowse.service.session import Session
@@ -27,6 +30,15 @@ def is_as_shown(session: Session, page: Page) -> bool:
     return session.shown is not None and not changes(session.shown, page, session.uids)
 
 
+def controls_in_reach(canvas: Canvas) -> str:
+    """For a step that found nothing. A dialog that covers the page is all that can be reached."""
+    canvas = replace(canvas, headed=False)
+    lines = (line for line in canvas.page.lines.walk() if line.kind == "container")
+    if dialogs := [line for line in lines if line.node.covers]:
+        return report(canvas, [Change("~", line) for line in dialogs[-1].walk() if line.parts])
+    return view.whole(replace(canvas, ceiling=0), "interactive")
+
+
 def new_page(session: Session, canvas: Canvas, query: str | None) -> str:
     if query:
         everything = [Change("+", line) for line in canvas.page.lines.walk() if line.parts]
@@ -42,7 +54,7 @@ def changes_since(session: Session, canvas: Canvas, query: str | None = None) ->
     old, new = session.shown, canvas.page
     assert old is not None
     found, hidden = changes_around(old, session.behind, new, session.uids)
-    if _is_mostly_new(found, new):
+    if _is_mostly_new(found, new) or _is_another_view(found, old, new):
         if not query and (since := _since_last_time(session, new)) is not None:
             return report(canvas, since, f"as shown before{', but for these' if since else ''}")
         return new_page(session, canvas, query)
@@ -62,6 +74,23 @@ def _is_mostly_new(found: list[Change], page: Page) -> bool:
     in_a_dialog = sum(any(map(is_urgent, line.ancestors())) for line in fresh)
     replaces = sum(sign == "-" for sign, _ in found) > 4
     return replaces and len(fresh) - in_a_dialog > max(8, page.lines.size * _MOSTLY_NEW)
+
+
+def _is_another_view(found: list[Change], old: Page, new: Page) -> bool:
+    """Two records' pages share their labels, and a filter leaves little. Changes would say less."""
+    signs = Counter(sign for sign, line in found if not _is_around(line))
+    if signs["-"] < 2:
+        return False
+    content = [line for line in new.lines.walk() if line.parts and not _is_around(line)]
+    if old.url != new.url and signs["+"] + signs["~"] > max(3, len(content) * _MUCH_AS_BEFORE / 2):
+        return True
+    return signs["-"] > max(20, 2 * len(content))
+
+
+def _is_around(line: Line) -> bool:
+    around = roles.SURROUNDINGS | roles.DIALOGS
+    family = (line, *line.ancestors())
+    return any(each.kind == "container" and each.node.role in around for each in family)
 
 
 def _since_last_time(session: Session, page: Page) -> list[Change] | None:

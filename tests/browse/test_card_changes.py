@@ -1,0 +1,80 @@
+"""Results on pages that are built anew at each click, whose cards share most of their lines."""
+
+import pytest
+
+from tests.support.cli import uid
+
+APP = """<nav><a href=#list>All</a></nav><main id=app></main><script>
+const drugs = [...'ABCDEFGHI'].map(c => ({name: `Medicine ${c} tablet`, state: 'Pending'}));
+let only = '';
+const pad = ' It was asked for by the pharmacy, and waits for a doctor to look at it.'.repeat(2);
+const card = (d, at) => `<div><p>Refill request<p>${d.state}<p><a href=#${at}>${d.name}</a>
+  <p>${pad}<p><button onclick="drugs[${at}].state = 'Approved'; draw()">Approve</button>
+  <button onclick="drugs.splice(${at}, 1); draw()">Drop</button></div>`;
+const detail = d => `<h1>${d.name}</h1><p>State: ${d.state}<p>Dose: one<p>Code ${d.name[9]}
+  <p>Maker ${d.name[9]} Ltd<p>Shelf ${d.name[9]}<p><a href=#${+location.hash.slice(1) + 1}>On</a>`;
+function draw() {
+  const at = parseInt(location.hash.slice(1));
+  app.innerHTML = at >= 0 ? detail(drugs[at]) : `<h1>Waiting (${drugs.length})</h1>
+    <button onclick="only = 'H'; draw()">Mine</button>
+    <button onclick="drugs.unshift({name: 'New syrup', state: 'Pending'}); draw()">Add</button>
+    <div>${drugs.map((d, at) => d.name.includes(only) ? card(d, at) : '').join('')}</div>`;
+}
+(onhashchange = draw)();</script>"""
+
+
+@pytest.fixture
+def app(browser):
+    browser.open(APP.replace("<a href=#${at}>${d.name}</a>", "${d.name}"))
+    return browser
+
+
+def test_a_changed_line_comes_with_what_names_its_card(app):
+    changes = app.act('"Approve" in "Medicine C tablet"', "click")
+    assert "Approved" in changes and "~ Medicine C tablet" in changes
+    assert changes.count("Medicine") == 1 and "Refill" not in changes
+
+
+def test_a_new_card_is_whole_and_a_removed_one_is_named(app):
+    added = app.act("Add", "click").splitlines()
+    assert added[:4] == ["~ # Waiting (10)", "+ Refill request", "+ Pending", "+ New syrup"]
+    assert len(added) == 7
+    removed = app.act('"Drop" in "Medicine D tablet"', "click").splitlines()
+    assert removed[:-1] == ["~ # Waiting (9)", "- Medicine D tablet"]
+
+
+def test_a_filter_shows_what_is_left(app):
+    left = app.act("Mine", "click")
+    assert left.startswith("page ") and "Pending" in left and left.count("Medicine") == 1
+
+
+def test_another_records_page_is_whole_though_it_shares_lines(app, site):
+    app("snapshot", site.page(APP) + "#0")
+    assert "State: Pending" in app.act("On", "click")
+
+
+def test_a_miss_under_a_dialog_shows_and_suggests_only_the_dialog(browser):
+    browser.open("""<button>Approve</button><div style="position:fixed;inset:0;background:#0006">
+    <h2>Sure</h2><button>Approve with changes</button></div>""")
+    miss = browser.run("act", '"Approve" in dialog', "click")
+    assert 'button "Approve"' not in miss.out + miss.err
+    assert 'button "Approve with changes"' in miss.out and "with changes" in miss.err
+
+
+@pytest.mark.parametrize("direction", ["ltr", "rtl"])
+def test_a_drawn_switch_has_a_state(browser, direction):
+    view = browser.open(f"""<style>.t {{width:36px;height:20px;position:relative;cursor:pointer}}
+    .t::after {{content:'';position:absolute;width:16px;height:16px;top:2px;inset-inline-start:2px}}
+    .x::after {{inset-inline-start:18px}}</style><div dir={direction} style=display:flex>
+    <span>Mail me</span><div class=t onclick="this.classList.toggle('x')"></div></div>""")
+    switch = uid(view, 'switch "Mail me"')
+    assert "{checked}" in browser.act(switch, "check")
+    assert "already checked" in browser.act(switch, "check")
+    assert "checked" not in browser.act(switch, "uncheck")
+
+
+def test_a_class_says_which_plain_tab_is_chosen(browser):
+    view = browser.open(
+        "<div class='tab active' onclick=0>Open</div><div class='tab inactive' onclick=0>Shut</div>"
+    )
+    assert 'clickable "Open" {selected}' in view and view.count("selected") == 1
