@@ -46,7 +46,7 @@ class Holders:
 
     def facts_of(self, holder: Node) -> Facts:
         if (facts := self._facts.get(id(holder))) is None:
-            facts = Facts.of(islice(holder.walk(), MOST_NODES))
+            facts = Facts.of(_without_choices(holder))
             if holder.role not in ROWS and not self._says_more(facts, holder):
                 facts = Facts.of(self._run_beside(holder))
             self._facts[id(holder)] = facts
@@ -127,6 +127,20 @@ class Holders:
         """Each node's index among its siblings."""
         nodes = self._page.root.walk()
         return {id(child): at for node in nodes for at, child in enumerate(node.children)}
+
+
+def _without_choices(holder: Node) -> list[Node]:
+    """A list that is open in a row says nothing of the record, and changes as it scrolls."""
+    nodes = list(islice(holder.walk(), MOST_NODES))
+    lists = [node for node in nodes[1:] if _is_a_list_of_choices(node)]
+    inside = {id(each) for node in lists for each in islice(node.walk(), MOST_NODES)}
+    return [node for node in nodes if id(node) not in inside] if inside else nodes
+
+
+def _is_a_list_of_choices(node: Node) -> bool:
+    if node.role == "scrollable":
+        return all(child.role in ("clickable", "option", "break") for child in node.children)
+    return node.role in ("listbox", "menu")
 
 
 def _is_header(row: Node) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from time import monotonic
 from typing import Any, NamedTuple
 
+from a11y.identity.identity import identities
 from a11y.identity.locator import successor
 from a11y.identity.uids import Input, Uids
 from a11y.page import Page
@@ -196,6 +197,10 @@ class Stage:
             if (outcome is None or in_frame) and scrolls < _MOST_SCROLLS:
                 align = scrolls // 2 if in_frame else None
                 scrolls += 1
+                # Scrolling to an option can move the rest of its row out of a box that clips.
+                is_an_option = found.node.role in ("clickable", "option") and found.node.has_text
+                if is_an_option and not identities(found.page).has_twins(found.node):
+                    target = found.node
             elif monotonic() >= deadline:
                 raise await self._refusal(found, outcome or _Obstacle("still moving"))
             else:

@@ -20,7 +20,7 @@ _compress = partial(operation, group="Compress")
 
 @_compress("compress", "engine.commands:compress", runs="terminal")
 class Compress(Request[Reply]):
-    """shorten JSON, logs, diffs, tables, code or HTML, and keep the original
+    """shorten JSON, logs, diffs, tables, code, HTML or a PDF, and keep the original
 
     The result goes to stdout and ends with the original's handle. A report goes to
     stderr as JSON. Input that is binary, malformed or no smaller passes through unchanged.

@@ -78,3 +78,13 @@ def test_a_class_says_which_plain_tab_is_chosen(browser):
         "<div class='tab active' onclick=0>Open</div><div class='tab inactive' onclick=0>Shut</div>"
     )
     assert 'clickable "Open" {selected}' in view and view.count("selected") == 1
+
+
+def test_a_list_that_is_open_in_a_row_may_scroll(browser, site):
+    items = "".join(f'<div onclick="report({n})">Item {n}</div>' for n in range(30))
+    view = browser.open(f"""<div style=height:90px;overflow:hidden><table><tr><th>Item<th>Qty
+    <tr><td>Choose<div style=height:200px;overflow:auto>{items}</div><td>1</table></div>""")
+    browser.act(uid(view, 'clickable "Item 1"'), "scroll")
+    browser("eval", "document.querySelector('td div').firstChild.remove()")
+    browser.act(uid(view, 'clickable "Item 2"'), "click")
+    assert site.reported(1) == ["2"]
