@@ -1,5 +1,6 @@
 """What a lone button acts on, where no row says: the text beside it."""
 
+import re
 from itertools import islice
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ _LEVELS_UP = 4
 _SIBLINGS = 6
 _LARGEST_CARD = 60  # nodes
 _ENDS = roles.TABLES | roles.SURROUNDINGS | roles.DIALOGS | {"main", "list", "listbox", "menu"}
+_AMOUNT = re.compile(r"[^\w\s]{0,2} ?\d[\d., ]*[.,]\d\d ?[^\w\s]?")
 _PASSING = roles.NOTICES | {"log", "timer", "marquee", "tooltip"}
 
 
@@ -22,6 +24,8 @@ class Subject(NamedTuple):
         """More text may have come, such as a message."""
         wanted = self.title if but_for_details else (*self.title, *self.details)
         said = {*now.title, *now.details}
+        if but_for_details and any(map(_is_an_amount, said)):  # a total follows its form
+            wanted = tuple(text for text in wanted if not _is_an_amount(text)) or wanted
         return all(t in said or any(reads_the_same(t, each) for each in said) for t in wanted)
 
 
@@ -59,6 +63,10 @@ def _within_reach(siblings: list[Node]) -> tuple[list[Node], bool]:
         passing = {id(each) for n in nodes if _passes(n) for each in n.walk()}
         found += [node for node in nodes if id(node) not in passing]
     return found, True
+
+
+def _is_an_amount(text: str) -> bool:
+    return bool(_AMOUNT.fullmatch(text))
 
 
 def _passes(node: Node) -> bool:

@@ -36,7 +36,7 @@ def controls_in_reach(canvas: Canvas) -> str:
     lines = (line for line in canvas.page.lines.walk() if line.kind == "container")
     if dialogs := [line for line in lines if line.node.covers]:
         return report(canvas, [Change("~", line) for line in dialogs[-1].walk() if line.parts])
-    return view.whole(replace(canvas, ceiling=0), "interactive", earlier=canvas.page)
+    return view.whole(replace(canvas, ceiling=0), "interactive")
 
 
 def new_page(session: Session, canvas: Canvas, query: str | None) -> str:
