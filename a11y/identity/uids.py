@@ -14,12 +14,16 @@ NO_UID = 0  # on the controls of a stored page, which cannot be acted on
 
 
 class Fold(NamedTuple):
-    """Sibling lines that were left out or, with `skip`, the rest of one line that was cut."""
+    """Sibling lines that were left out or, with `skip`, the rest of one line that was cut.
+
+    A query's further `matches` may stand anywhere on the page, so each is listed.
+    """
 
     first: LineKey
     last: LineKey
     mode: Mode
     skip: int = 0
+    matches: tuple[LineKey, ...] = ()
 
 
 class Input(NamedTuple):

@@ -46,6 +46,8 @@ def under(canvas: Canvas, lines: list[Line], mode: Mode, skip: int = 0) -> str:
 def folded_lines(canvas: Canvas, fold: Fold) -> list[Line]:
     """The lines behind a fold, or none if the page no longer has them."""
     root, keys, _ = outline_lines(canvas.page, fold.mode)
+    if listed := set(fold.matches):
+        return [line for line in root.walk() if keys[line] in listed]
     first = next((line for line in root.walk() if keys[line] == fold.first), None)
     if first is None or first.parent is None:
         return []

@@ -1,5 +1,5 @@
 """Answering a query with the best matching parts of a page."""
 
-from a11y.search.answer import answer
+from a11y.search.answer import answer, further_matches
 
-__all__ = ["answer"]
+__all__ = ["answer", "further_matches"]

@@ -5,10 +5,11 @@ from collections.abc import Callable, Hashable
 from itertools import groupby, islice
 
 from a11y.lines.line import Line
+from a11y.search.clipping import asked_columns
 from a11y.search.excerpt import as_context, context_of, needed_for
 from a11y.search.index import Index
 from a11y.search.passages import Passage
-from a11y.search.ranking import Hit, best_for_each_term, is_around_content
+from a11y.search.ranking import Hit, bare_values, best_for_each_term, is_around_content
 from a11y.search.spread import is_label
 from a11y.search.terms import Term
 from a11y.tree import roles
@@ -23,12 +24,16 @@ _WORTH_MORE = 0.4  # and worth going past the allowance for
 _UNSURE = 0.5  # how much a poor best hit adds to doubt
 _DOUBTFUL = 0.78
 _LINE_TOKENS = 8
-_NOT_WORTH_A_CUT = 3  # tokens
+_NOT_WORTH_A_CUT = 10  # tokens
 _FORM_REACH = 6  # passages from a named field to the button that submits it
 _NAMES_SECTION = 0.75  # sureness
 _SHORTEST_LINE = 4  # tokens
 _QUOTATION = 4  # words
 _WHOLE_LABEL = 0.8  # coverage
+_MAY_ANSWER = 0.42  # of the best sentence's score
+_FLOOR = 0.3
+_TITLE_REACH = 4  # passages from a plan's name to its price
+_LONGEST_UNIT = 20  # characters
 
 
 class Selection:
@@ -157,6 +162,8 @@ def choose(
     candidates = Candidates(selection, hits)
     for hit in (*best_for_each_term(hits, terms), *first_of_each_name(hits, terms)):
         candidates.take(hit, room)
+    take_asked_cells(selection, hits[0].passage.line, terms, room)
+    take_values(selection, hits, terms, allowance)
     for hit in (*sequel(selection.index, hits), *best_in_content(hits)):
         candidates.take(hit, allowance)
     candidates.fill(allowance, _WORTH_SHOWING if allowance < room else 0)
@@ -166,6 +173,61 @@ def choose(
     if in_doubt:
         candidates.fill(room, _WORTH_MORE)
         complete(selection, hits[0].passage.line, room)
+
+
+def choose_sentences(
+    selection: Selection, hits: list[Hit], terms: list[Term], allowance: int, room: int
+) -> None:
+    """A question has one answer: its likely places are shown, and not a sentence for each word."""
+    candidates = Candidates(selection, hits)
+    candidates.take(hits[0], room)
+    if not selection.taken:
+        return
+    for hit in (*best_for_each_term(hits, terms), *first_of_each_name(hits, terms)):
+        if hit.naming or not (hit.passage.is_prose or hit.score < _FLOOR * hits[0].score):
+            candidates.take(hit, room)
+    if allowance < room:
+        candidates.fill(room, _MAY_ANSWER)
+        complete(selection, hits[0].passage.line, room)
+        candidates.fill(allowance, _FLOOR)
+    else:  # there is no room for a poor sentence just because it is short
+        for hit in hits[:_CANDIDATES]:
+            candidates.take(hit, room)
+            if not selection.has(hit.passage):
+                break
+
+
+def take_asked_cells(selection: Selection, row: Line, terms: list[Term], room: int) -> None:
+    """A long cell under a header that the query names is the answer, so the others are cut."""
+    asked = asked_columns(selection.index, row, terms)
+    for passage in selection.rest_of(row):
+        if passage.column in asked and not selection.take([passage], room):
+            return
+
+
+def take_values(selection: Selection, hits: list[Hit], terms: list[Term], limit: int) -> None:
+    """Each different value that stands alone, with its title and a unit such as "per month"."""
+    passages, bare = selection.index.passages, bare_values(hits, terms)
+    seen: set[Hashable] = set()
+    for hit in hits[:_CANDIDATES]:
+        value = hit.passage
+        key = value.text, selection.index.record_of.get(value.line)
+        if value.at not in bare or key in seen or hit.score < _WORTH_MORE * hits[0].score:
+            continue
+        seen.add(key)
+        before = passages[max(0, value.at - _TITLE_REACH) : value.at]
+        title = next((p for p in reversed(before) if p.line.kind == "heading"), None)
+        if title and title.line not in context_of(selection.index, value.line):
+            selection.take([title], limit)
+        if selection.take([value], limit) and value.at + 1 < len(passages):
+            unit = passages[value.at + 1]
+            is_plain = unit.line.kind == "text" and not (unit.nodes or unit.line.item)
+            if (
+                is_plain
+                and unit.line.parent is value.line.parent
+                and len(unit.text) <= _LONGEST_UNIT
+            ):
+                selection.take([unit], limit)
 
 
 def take_section(selection: Selection, best: Hit, room: int) -> None:

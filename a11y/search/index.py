@@ -5,10 +5,19 @@ from collections import defaultdict
 from functools import cached_property
 
 from a11y.identity.uids import Mode
-from a11y.lines.line import Line, Part
+from a11y.lines.line import BAR, Line, Part
 from a11y.page import Page
 from a11y.render.modes import lines_for
-from a11y.search.passages import LONGEST_PASSAGE, Passage, divide, is_run
+from a11y.search.passages import (
+    LONGEST_PASSAGE,
+    Passage,
+    cells_of,
+    divide,
+    has_cells,
+    is_long_cell,
+    is_run,
+)
+from a11y.search.records import records_among
 from cavebase.words import STOPS, fold, is_unspaced, languages_of, split, stems
 
 _SMALLEST_PAGE = 30  # passages; on a shorter page, rarity would be mostly chance
@@ -59,6 +68,22 @@ class Index:
         return "\n".join(passage.text for passage in self.passages)
 
     @cached_property
+    def sentences(self) -> dict[int, str]:
+        """The words of each passage of prose, with a space around each."""
+        return {p.at: f" {' '.join(p.words)} " for p in self.passages if p.is_prose}
+
+    @cached_property
+    def record_of(self) -> dict[Line, Line]:
+        """The innermost row, item or card that each line is or stands in."""
+        found: dict[Line, Line] = {}
+        for line in self.own:
+            if line.children:
+                if line in found:
+                    found.update(dict.fromkeys(line.children, found[line]))
+                found.update({record: record for record in records_among(line.children)})
+        return found
+
+    @cached_property
     def headers(self) -> dict[Line, Line]:
         """Each row's column headers. A grid that marks none has them in its first row."""
         found: dict[Line, Line] = {}
@@ -104,6 +129,8 @@ class Index:
             for word in set(passage.words):
                 self.postings[word].append(at)
         self.own[line] = range(first, len(self.passages))
+        if len(self.own[line]) > 1 and has_cells(line):
+            _mark_long_cells(line, self.passages[first:])
 
 
 def index_of(page: Page, mode: Mode) -> Index:
@@ -121,6 +148,17 @@ def _source(page: Page, line: Line) -> list[Part]:
     return full.parts if full and full.length() <= 2 * LONGEST_PASSAGE else line.parts
 
 
+def _mark_long_cells(row: Line, passages: list[Passage]) -> None:
+    long = [is_long_cell(cell) for cell in cells_of(row.parts)]
+    is_wide = sum(long) == 0  # a menu, whose links are passages of their own
+    column = 0
+    for passage in passages:
+        has_text = any(isinstance(part, str) for part in passage.parts) or passage.is_long
+        if is_wide or (long[column] and has_text):
+            passage.column = column
+        column += passage.parts.count(BAR)
+
+
 def _is_paragraph(line: Line) -> bool:
     prose = sum(len(part) for part in line.parts if isinstance(part, str))
     return line.kind == "text" and prose >= _SHORTEST_PARAGRAPH
@@ -130,4 +168,8 @@ def _reads_as_header(row: Line) -> bool:
     cells = [part for part in row.parts if isinstance(part, str)]
     if len(cells) < _COLUMNS_OF_A_GRID or row.controls():
         return False
-    return not any(char.isdigit() for cell in cells for char in cell)
+    if any(char.isdigit() for cell in cells for char in cell):
+        return False
+    below = row.parent.children if row.parent else []
+    later = (part for line in below if line is not row for part in line.parts)
+    return set(cells).isdisjoint(part for part in later if isinstance(part, str))

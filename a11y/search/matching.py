@@ -17,6 +17,8 @@ _FRAGMENT = 0.6
 _SHORTEST_ROOT = 4
 _SHORTEST_SHARED = 6
 LONG_WORD = 8
+_PLURALS = frozenset(("es", "ies", "en", "er"))
+_SPELLED = re.compile("[\u0e00-\u0eff]")  # in Thai and Lao, two letters mean nothing
 _HAN = re.compile("[\u3400-\u9fff]")
 
 
@@ -56,6 +58,13 @@ def phrase(index: Index, words: Sequence[str]) -> Matches:
             if all(there[start + n] in each for n, each in enumerate(forms)):
                 matches[at] = Match(1, there[start], len(" ".join(words)))
     return matches
+
+
+def is_same_word(word: str, other: str) -> bool:
+    """Whether two words of one stem differ only as a plural or a case does."""
+    short, long = sorted((word, other), key=len)
+    ending = long[Prefix.similarity(short, long) :]
+    return len(ending) <= 1 or ending in _PLURALS
 
 
 def occurrences(index: Index, words: Iterable[str]) -> Matches:
@@ -138,8 +147,9 @@ def nearest(word: str, known: Collection[str]) -> list[str]:
 
 def fragments(index: Index, word: str) -> Matches:
     """In Chinese and Japanese, a pair of a word's characters, or even one, shares its meaning."""
-    pairs = [word[at : at + 2] for at in range(len(word) - 1)] if len(word) > 2 else []
-    pieces = [(pair, 1 / len(pairs)) for pair in pairs]
+    size = _SHORTEST_ROOT if _SPELLED.match(word) else 2
+    runs = [word[at : at + size] for at in range(len(word) - size + 1)] if len(word) > size else []
+    pieces = [(run, 1 / len(runs)) for run in runs]
     pieces += [(char, 0.7 / len(word)) for char in _HAN.findall(word)]
     matches: Matches = {}
     for piece, share in pieces:

@@ -7,8 +7,10 @@ from a11y.lines.line import BAR, Line, Part, words_of
 from a11y.tree.node import Node
 from cavebase.words import fold, split
 
+GAP = "…"
 LONGEST_PASSAGE = 240  # characters
 _LONGEST_ROW = 500
+_LONGEST_WHOLE_CELL = 80
 _SHORTEST_SENTENCE = 50
 _LONGEST_NAME = 80
 _MANY_CONTROLS = 6
@@ -21,12 +23,13 @@ _STOPS = ". ", "! ", "? ", ".", "!", "?", "。", "！", "？"
 
 
 class Passage:
-    __slots__ = ("at", "controls", "line", "nodes", "parts", "text", "words")
+    __slots__ = ("at", "column", "controls", "line", "nodes", "parts", "text", "words")
 
     def __init__(self, at: int, line: Line, parts: list[Part], about: list[Part]) -> None:
         """`about` are the parts whose words find it."""
         self.at = at  # its place among the page's passages
         self.line = line
+        self.column: int | None = None  # set if it is a piece of a row's long cell
         self.parts = parts
         self.text = fold("\n".join([words_of(part) for part in about if part is not BAR]))
         self.words = split(self.text)
@@ -45,6 +48,14 @@ class Passage:
         """Too long to be a label, a value or a link's name."""
         return len(self.text) >= _LONGEST_NAME
 
+    @property
+    def is_prose(self) -> bool:
+        line = self.line
+        if line.kind != "text" or BAR in line.parts:
+            return False
+        words = sum(len(part) for part in self.parts if isinstance(part, str))
+        return words > 0 and (self.is_long or not self.is_whole)
+
 
 def divide(line: Line) -> list[list[Part]]:
     """The parts of each of the line's passages."""
@@ -54,8 +65,54 @@ def divide(line: Line) -> list[list[Part]]:
     crowded = line.kind == "text" and len(line.parts) >= _MANY_CONTROLS and _is_menu(line)
     if not crowded and (line.length() <= longest or line.kind == "options"):
         return [line.parts]
-    pieces = list(_sentences(line.parts, links_apart=crowded))
+    if has_cells(line) and not crowded:
+        pieces = _by_cell(line.parts)
+    else:
+        pieces = list(_sentences(line.parts, links_apart=crowded))
     return pieces if len(pieces) > 1 else [line.parts]
+
+
+def has_cells(line: Line) -> bool:
+    return line.kind in ("row", "header", "text") and BAR in line.parts
+
+
+def cells_of(parts: list[Part]) -> list[list[Part]]:
+    cells: list[list[Part]] = [[]]
+    for part in parts:
+        if part is BAR:
+            cells.append([])
+        else:
+            cells[-1].append(part)
+    return cells
+
+
+def is_long_cell(cell: list[Part]) -> bool:
+    return sum(len(words_of(part)) for part in cell) > _LONGEST_WHOLE_CELL
+
+
+def _by_cell(parts: list[Part]) -> list[list[Part]]:
+    """Short cells stay together. A long one has passages of its own, so that only it is cut."""
+    pieces: list[list[Part]] = []
+    after_long = True
+    for cell in cells_of(parts):
+        if pieces:
+            pieces[-1].append(BAR)
+        if is_long := is_long_cell(cell):
+            pieces += _cell_pieces(cell)
+        elif after_long:
+            pieces.append(cell)
+        else:
+            pieces[-1] += cell
+        after_long = is_long
+    return [piece for piece in pieces if piece]
+
+
+def _cell_pieces(cell: list[Part]) -> list[list[Part]]:
+    """The buttons that end a cell act on its row, and are no part of its last sentence."""
+    end = len(cell)
+    while end > 1 and isinstance(last := cell[end - 1], Node) and last.role == "button":
+        end -= 1
+    return [*_sentences(cell[:end], links_apart=False), *filter(None, [cell[end:]])]
 
 
 def is_run(line: Line) -> bool:

@@ -4,12 +4,13 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Container
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from a11y.lines.line import Line
 from a11y.search import spread
 from a11y.search.index import Index
+from a11y.search.likeness import likeness
 from a11y.search.matching import INFLECTED, Match
 from a11y.search.passages import Passage
 from a11y.search.terms import Term
@@ -33,6 +34,9 @@ _AROUND = 0.88
 _FLOOR = 0.28  # of the best score
 _NAMED = 0.3  # of a control's name
 _FIRM = 0.7  # a match at least this strong settles its term
+_OF_TERMS = 0.55  # their part in the order of sentences, beside `likeness`
+_BARE = 0.25  # of a passage, from which it is a value and not a text that has one
+_WITHOUT_VALUE = 0.35
 _DIGITS = re.compile(r"\d+")
 
 
@@ -46,8 +50,13 @@ class Hit:
     sureness: float  # the share of the query that it accounts for, from 0 to 1
 
 
-def rank(index: Index, terms: list[Term], within: Container[Line] | None = None) -> list[Hit]:
-    """The passages worth showing, best first."""
+def rank(
+    index: Index,
+    terms: list[Term],
+    within: Container[Line] | None = None,
+    question: list[str] | None = None,
+) -> list[Hit]:
+    """The passages worth showing, best first. `question` has the words of a query that is one."""
     own: dict[int, dict[int, Match]] = defaultdict(dict)
     for number, term in enumerate(terms):
         for at, match in term.matches.items():
@@ -72,7 +81,54 @@ def rank(index: Index, terms: list[Term], within: Container[Line] | None = None)
         score *= prominence(index, passage, any(terms[n].kind == "value" for n in matches))
         naming = frozenset(n for n, match in matches.items() if names_control(passage, match))
         hits.append(Hit(passage, score, frozenset(matches), covered.get(at, 0), naming, sureness))
+    hits = by_likeness(index, hits, question) if question else values_first(hits, terms)
     return _above_the_floor(sorted(hits, key=lambda hit: (-hit.score, hit.passage.at)), terms)
+
+
+def by_likeness(index: Index, hits: list[Hit], question: list[str]) -> list[Hit]:
+    """Reorders the sentences among themselves. Rows, labels and controls keep their scores."""
+    prose = [hit for hit in hits if hit.passage.at in index.sentences]
+    best = max((hit.score for hit in prose), default=0)
+    if not best:
+        return hits
+    alike = likeness(index, question)
+    merits = {h.passage.at: _OF_TERMS * h.score / best + alike.get(h.passage.at, 0) for h in prose}
+    top = max(merits.values())
+    scores = {at: best * max(0, 1 - top + merit) for at, merit in merits.items()}
+    return [replace(hit, score=scores.get(hit.passage.at, hit.score)) for hit in hits]
+
+
+def values_first(hits: list[Hit], terms: list[Term]) -> list[Hit]:
+    """Asked only for prices on a page that lists them, talk about prices counts for little."""
+    bare = bare_values(hits, terms)
+    if len(bare) < 2:
+        return hits
+    words = [term.matches for term in terms if term.kind == "word"]
+    firm = {at for matches in words for at, match in matches.items() if match.strength >= _FIRM}
+    labels = firm & {hit.passage.at for hit in hits if hit.coverage >= _FIRM}
+    kept = bare | labels | {at + 1 for at in labels}
+    having = {at for term in terms if term.kind == "value" for at in term.matches}
+
+    def is_talk(hit: Hit) -> bool:
+        at = hit.passage.at
+        return not (at in kept or hit.naming or (at in having and not hit.passage.is_prose))
+
+    return [replace(h, score=h.score * _WITHOUT_VALUE) if is_talk(h) else h for h in hits]
+
+
+def bare_values(hits: list[Hit], terms: list[Term]) -> set[int]:
+    """The places that hold little but a value, if that kind of value is all that was asked for."""
+    asking = {term.text for term in terms if term.kind == "value"}
+    if any(term.text not in asking for term in terms):
+        return set()
+    return {
+        hit.passage.at
+        for term in terms
+        if term.kind == "value"
+        for hit in hits
+        if (match := term.matches.get(hit.passage.at))
+        and match.length >= _BARE * len(hit.passage.text)
+    }
 
 
 def _above_the_floor(hits: list[Hit], terms: list[Term]) -> list[Hit]:
@@ -112,10 +168,12 @@ def evidence(
         as_neighbour = strength * _TO_NEIGHBOURS.get(term.kind, 1)
         if exact and _is_mention(index, passage):
             as_neighbour = 0
+        near = spread.reach(index, passage)
         for rules, amount in ((labels, as_label), (neighbours, as_neighbour)):
             for rule in rules if amount else ():
                 for at, share in rule(index, passage):
-                    if at != source and share * amount > lent[at]:
+                    reached = at in near or rule is spread.in_column
+                    if reached and at != source and share * amount > lent[at]:
                         lent[at] = share * amount
     for at, strength in sources.items():
         mine = strength * (_PASSING_MENTION + (1 - _PASSING_MENTION) * covered[at])

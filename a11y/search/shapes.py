@@ -45,6 +45,7 @@ _VALUES = {
     rf"|\b(?:in|since|of|by|until|next|last|early|late|im|seit|en|depuis|em|nel) "
     rf"(?:{_MONTH}|1[5-9]\d\d|20\d\d)\b|\d{{4}} ?[年년]"
     r"|\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun|yester|to)day|tomorrow)\b",
+    "year": r"(?<![\d.,])(?:1\d|20)\d\d(?![.,]?\d)",
     "time": r"(?<![\d:])\d\d?(?:[:h]\d\d(?: ?[ap]\.?m\b)?| ?[ap]\.?m\b| uhr|[時时点]\d*)",
     "opening hours": rf"\b(?:{_WEEKDAY})[a-z]*\b[^\d]{{0,25}}\d\d?(?:[:.h]\d\d| ?[ap]\.?m|h\b)"
     r"|\d\d?(?:[:.h]\d\d| ?[ap]\.?m\.?|h){1,2} ?(?:[-/~〜a]|to|bis)"
@@ -80,7 +81,7 @@ _PATTERNS = {name: re.compile(pattern, re.MULTILINE) for name, pattern in _VALUE
 # Where a meaning is not just the pattern of its name: its patterns, and how surely each answers.
 _FORMS: dict[str, dict[str, float]] = {
     "contact": {"phone": 1, "email": 1},
-    "date": {"date": 1, "rough date": 0.6},
+    "date": {"date": 1, "rough date": 0.6, "year": 0.6},
     "discount": {"percent": 1},
     "time": {"time": 1, "duration": 1},
 }

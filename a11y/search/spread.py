@@ -63,7 +63,7 @@ def in_card(index: Index, source: Passage) -> Shares:
     A row or list item is a card by itself.
     """
     line = source.line
-    while not _is_record(line) and (parent := line.parent) and parent.parent:
+    while not _is_record(index, line) and (parent := line.parent) and parent.parent:
         if index.end[parent] - index.own[parent].start > _LARGEST_CARD:
             break
         line = parent
@@ -86,6 +86,12 @@ def beside(index: Index, source: Passage) -> Shares:
         if index.passages[at + 1].line.kind == "heading":
             break
         yield at, share * _closeness(index, source, index.passages[at])
+
+
+def reach(index: Index, source: Passage) -> range:
+    """The places that a match may lend to. One record says nothing about the next."""
+    record = index.record_of.get(source.line, index.root)
+    return range(index.own[record].start, index.end[record])
 
 
 def _closeness(index: Index, source: Passage, other: Passage) -> float:
@@ -140,8 +146,8 @@ def _has_only_controls(block: Line) -> bool:
     return all(isinstance(part, Node) for line in lines for part in line.parts)
 
 
-def _is_record(line: Line) -> bool:
-    return line.item or line.kind in ("row", "options")
+def _is_record(index: Index, line: Line) -> bool:
+    return index.record_of.get(line) is line or line.kind in ("row", "options")
 
 
 # A heading or label lends by how much of it the query covers; neighbours lend regardless.

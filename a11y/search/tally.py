@@ -10,29 +10,36 @@ _LONGEST_WORD = 24  # characters
 
 
 class Tally:
-    """Those of `terms` that occur nowhere, or were taken for typos, are named."""
+    """Those of `terms` that were taken for typos are named.
 
-    def __init__(self, hits: list[Hit], terms: list[Term]) -> None:
+    Unless it is `brief`, so are those that occur nowhere, and cut lines are counted.
+    """
+
+    def __init__(self, hits: list[Hit], terms: list[Term], *, brief: bool = False) -> None:
+        self._brief = brief
+        self._typos = [term for term in terms if term.meant]
+        self.lines = [hit.passage.line for hit in hits if hit.terms]
         self._places = {hit.passage.at for hit in hits if hit.terms}
         absent = [term.text for term in terms if not (term.matches or term.light)]
-        typos = [f"read {_word(t.text)} as {_word(t.meant)}" for t in terms if t.meant]
-        self._remarks = typos[:_MOST_NAMED]
-        if absent:
-            self._remarks.append("no " + ", ".join(map(_word, absent[:_MOST_NAMED])))
+        named = ", ".join(map(_word, absent[:_MOST_NAMED]))
+        self._absent = f"no {named}" if absent and not brief else ""
 
-    def of(self, shown: list[Passage], cut_lines: int) -> str:
+    def of(self, shown: list[Passage], cut_lines: int, *, folded: bool = False) -> str:
+        """It speaks of "more" only if they are `folded`, so that a uid opens them."""
         places = {passage.at for passage in shown}
         more = sum(at not in places for at in self._places)
         total = len(self._places)
-        if rows := self._rows(shown):
+        if (rows := self.rows(shown)) and (folded or not more):
             count = f"{rows}, {more} more matched" if more else rows
         else:
             count = counted(total, "match")
             count = f"{total - more} of {count}" if more else count
-        cuts = f"{counted(cut_lines, 'line')} cut" if cut_lines else ""
-        return ", ".join(filter(None, (count, cuts, *self._remarks)))
+        cuts = f"{counted(cut_lines, 'line')} cut" if cut_lines and not self._brief else ""
+        used = [t for t in self._typos if not (self._brief and places.isdisjoint(t.matches))]
+        typos = [f"read {_word(t.text)} as {_word(t.meant)}" for t in used[:_MOST_NAMED]]
+        return ", ".join(filter(None, (count, cuts, *typos, self._absent)))
 
-    def _rows(self, shown: list[Passage]) -> str:
+    def rows(self, shown: list[Passage]) -> str:
         """Rows of one table are counted against that table."""
         lines = {p.line for p in shown if p.line.kind not in ("header", "container")}
         tables = {line.parent if line.kind == "row" else None for line in lines}

@@ -1,10 +1,11 @@
 """Reads a query as terms, each with its weight and the passages in which it occurs."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, replace
 from typing import Literal
 
+from a11y.lines.line import Line
 from a11y.search import matching, shapes, synonyms
 from a11y.search.index import Index
 from a11y.search.matching import Match, Matches, merged
@@ -13,6 +14,9 @@ from cavebase.words import SPECIAL, fold, is_unspaced, split
 
 _MOST_TERMS = 32
 _LONGEST_UNSPACED = 8
+_QUESTION_MARKS = "?", "？", "؟", ";", "\u037e"  # the last two are Greek
+_SHORTEST_QUESTION = 3  # telling words
+_LONGEST_LIST = 8
 _SYNONYM = 0.8
 _RELATED = 0.55
 _TYPO = 0.85
@@ -41,6 +45,33 @@ class Term:
     meant: str = ""  # the word that a typo was read as
 
 
+def question_in(index: Index, query: str) -> list[str]:
+    """The telling words of a query that is a sentence, and none for a list of things to find."""
+    words = split(fold(query))
+    telling = [w for w in words if w not in index.stop_words and w not in _LIGHT_WORDS]
+    size = sum(len(list(segments(index, word))) for word in telling)
+    if query.rstrip().endswith(_QUESTION_MARKS):
+        return telling if size > 1 else []
+    is_worded = any(word in index.stop_words or is_unspaced(word) for word in words)
+    return telling if size >= (_SHORTEST_QUESTION if is_worded else _LONGEST_LIST + 1) else []
+
+
+def exact_first(index: Index, terms: list[Term], within: Container[Line] | None) -> list[Term]:
+    """Where a passage has every word as typed, "settings" no longer finds "set"."""
+    words = [term for term in terms if term.kind == "word"]
+    exact = [{at for at, match in t.matches.items() if match.strength == 1} for t in words]
+    whole = set.intersection(*exact) if exact else set()
+    if not any(within is None or index.passages[at].line in within for at in whole):
+        return terms
+    return [_without_stemmed(index, term) if term.kind == "word" else term for term in terms]
+
+
+def _without_stemmed(index: Index, term: Term) -> Term:
+    others = {w for w in index.inflections(term.text) if not matching.is_same_word(term.text, w)}
+    kept = {at: match for at, match in term.matches.items() if match.found not in others}
+    return replace(term, matches=kept)
+
+
 def read(index: Index, query: str) -> list[Term]:
     terms: list[Term] = []
     words: list[str] = []
@@ -52,8 +83,9 @@ def read(index: Index, query: str) -> list[Term]:
     phrases = list(dict.fromkeys(phrases_of(index, words)))
     telling = [phrase for phrase in phrases if not _says_nothing(index, phrase)]
     alone = len(telling) + len(terms) < 2
+    in_sentence = bool(question_in(index, query))
     for phrase in (telling if telling or terms else phrases)[:_MOST_TERMS]:
-        terms += _terms(index, phrase, alone=alone)
+        terms += _terms(index, phrase, alone=alone, in_sentence=in_sentence)
     if not terms and (signs := fold(query.strip())):
         terms.append(Term(signs, "word", 1, matching.substring(index, signs)))
     return terms[: 2 * _MOST_TERMS]
@@ -120,18 +152,20 @@ def _says_nothing(index: Index, phrase: Phrase) -> bool:
     return not any(phrase in group.asking for group in synonyms.entries().get(phrase, ()))
 
 
-def _terms(index: Index, phrase: Phrase, *, alone: bool) -> Iterator[Term]:
+def _terms(index: Index, phrase: Phrase, *, alone: bool, in_sentence: bool) -> Iterator[Term]:
     """The phrase itself, and the kind of value or element that it asks for."""
     groups = synonyms.groups_of(phrase, index.languages)
     only_asks = any(phrase in group.asking for group in groups)
     direct = {} if only_asks else as_written(index, phrase)
-    meant = [] if direct or groups else corrections(index, phrase[0])
+    partly = {} if only_asks else in_part(index, phrase)
+    is_known = direct or groups or (in_sentence and partly)
+    meant = [] if is_known else corrections(index, phrase[0], of_page=in_sentence)
     if meant:
         direct, groups = as_corrected(index, meant)
     weight = index.rarity(len(direct) or 2)
     matches = merged(
         (1, direct),
-        (1, {} if only_asks else in_part(index, phrase)),
+        (1, partly),
         *in_other_words(index, groups, phrase, weight),
     )
     text = " ".join(phrase)
@@ -160,11 +194,16 @@ def as_written(index: Index, phrase: Phrase) -> Matches:
     return merged((1, matching.phrase(index, phrase)), (matching.INFLECTED, other))
 
 
-def corrections(index: Index, word: str) -> list[str]:
-    """What an unknown word was meant to be. A long one inside a compound is no typo."""
+def corrections(index: Index, word: str, *, of_page: bool = False) -> list[str]:
+    """What an unknown word was meant to be. A long one inside a compound is no typo.
+
+    A sentence often has a sound word that the page lacks, so only the page's words correct it.
+    """
     if is_unspaced(word) or (len(word) >= matching.LONG_WORD and word in index.text):
         return []
-    near = matching.nearest(word, [*index.vocabulary, *synonyms.single_words()])
+    near = matching.nearest(
+        word, [*index.vocabulary, *([] if of_page else synonyms.single_words())]
+    )
     return [each for each in dict.fromkeys(near) if each not in index.stop_words]
 
 

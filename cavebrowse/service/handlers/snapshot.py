@@ -140,6 +140,10 @@ def _under(session: Session, canvas: Canvas, asked: Asked, target: int | Locator
         from a11y.search import answer
 
         return answer(canvas, asked.query, mode, {e for line in lines for e in line.walk()})
+    if isinstance(meaning, Fold) and meaning.matches:
+        from a11y.search import further_matches
+
+        return further_matches(canvas, lines, mode)
     return view.under(canvas, lines, mode, skip)
 
 

@@ -67,7 +67,7 @@ def test_groups_are_found_in_any_inflection():
 
 def test_every_shape_is_named_by_a_group():
     meanings = {group.meaning for group in synonyms.read_groups()}
-    assert meanings | {"rough date"} >= {
+    assert meanings | {"rough date", "year"} >= {
         *shapes._VALUES,
         *shapes._FORMS,
         *shapes._ROLES,
