@@ -13,16 +13,25 @@ from cavebase.words import fold
 _LONGEST_WORD = 12  # characters by which a window moves to start with a word
 
 
-def clipped(passage: Passage, terms: list[Term], length: int) -> Passage:
-    """About `length` characters around its weightiest matches, with a mark for each gap."""
+def clipped(passage: Passage, terms: list[Term], length: int, shown: list[Passage]) -> Passage:
+    """About `length` characters around its weightiest matches, with a mark for each gap.
+
+    The rest of a sentence that is partly `shown` goes on from that part.
+    """
     line = passage.line.with_parts(passage.parts)
     text = line.text()
-    skip = _window_start(passage, terms, text, length)
+    beside = {each.at - passage.at: each for each in shown if each.line is passage.line}
+    if -1 in beside and not beside[-1].ends_sentence:
+        skip = 0
+    elif 1 in beside and not passage.ends_sentence:
+        skip = max(0, len(text) - length)
+    else:
+        skip = _window_start(passage, terms, text, length)
     if skip and (space := text.find(" ", skip - 1, skip + _LONGEST_WORD)) >= 0:
         skip = space + 1
     if skip:
         line = cut.after(line, skip)
-    start, end = [f" {GAP} "] * bool(skip), [f" {GAP} "] * (length < line.length())
+    start, end = [f" {GAP} "] * bool(skip), [f" {GAP} "] * (length < len(line.text()))
     parts = cut.start(line, length)[0].parts if end else line.parts
     return Passage(passage.at, passage.line, [*start, *parts, *end], parts)
 

@@ -49,6 +49,11 @@ class Passage:
         return len(self.text) >= _LONGEST_NAME
 
     @property
+    def ends_sentence(self) -> bool:
+        last = self.parts[-1]
+        return not isinstance(last, str) or last.rstrip(' "”’)」').endswith((*_STOPS, "।", "؟"))
+
+    @property
     def is_prose(self) -> bool:
         line = self.line
         if line.kind != "text" or BAR in line.parts:

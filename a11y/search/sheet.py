@@ -19,7 +19,7 @@ _ROOM_FOR_REMARKS = 150  # tokens
 _ROOM_TO_SPARE = 250
 _BEFORE_MATCH = 20  # characters
 _SHORTEST_CLIP = 24
-_WORTH_A_CLIP = 0.5  # of the best score
+_WORTH_A_CLIP = 0.3  # of the best score
 
 Printed = tuple[list[str], str]
 
@@ -75,7 +75,10 @@ class Sheet:
 
             def with_clip(length: int) -> list[Passage]:
                 whole = length >= len(following.text)
-                return [*passages, following if whole else clipped(following, self._terms, length)]
+                return [
+                    *passages,
+                    following if whole else clipped(following, self._terms, length, passages),
+                ]
 
             if self._fits(with_clip(_SHORTEST_CLIP)):
                 most = max(_SHORTEST_CLIP, len(following.text))

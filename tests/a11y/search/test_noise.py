@@ -178,3 +178,12 @@ def test_cut_paragraphs_of_a_short_answer_share_a_fold_that_opens_both():
 def test_a_question_about_a_record_keeps_its_row_and_uid():
     text = ask(ORDERS, "what is the amount that Customer 173 owes?", 150)
     assert re.search(r'EUR 193.00 \| \[\d+\] button "Review ORD-0173"', text)
+
+
+def test_a_long_sentence_goes_on_from_the_part_that_matched():
+    start = (
+        "The ferry, " + "which was old and slow and much loved, " * 5 + "was sold to the Danes, "
+    )
+    look = page(p(filler(0, 3), start + "who paid nine crowns, " + "and so on " * 18 + "again. "))
+    text = ask(look, "For what sum was the ferry sold to the Danes?", 120)
+    assert "sold to the Danes, who paid nine crowns" in text
