@@ -19,7 +19,8 @@ _ROOM_FOR_REMARKS = 150  # tokens
 _ROOM_TO_SPARE = 250
 _BEFORE_MATCH = 20  # characters
 _SHORTEST_CLIP = 24
-_WORTH_A_CLIP = 0.3  # of the best score
+_WORTH_A_CLIP = 0.5  # of the best score
+_WORTH_SPARE_ROOM = 0.3  # in a short answer, which has little to lose by it
 
 Printed = tuple[list[str], str]
 
@@ -66,7 +67,7 @@ class Sheet:
             self._brief, self._tally = True, Tally(self._hits, self._terms, brief=True)
         while passages and not self._fits(passages):
             passages = passages[:-1]
-        least = _WORTH_A_CLIP * self._hits[0].score
+        least = (_WORTH_SPARE_ROOM if self._brief else _WORTH_A_CLIP) * self._hits[0].score
         left = (hit.passage for hit in self._hits if hit.score >= least)
         left = (each for each in left if each not in passages)
         while (following := next(left, None)) and self._fits([*passages, following]):
