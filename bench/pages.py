@@ -1,6 +1,6 @@
 """Scores a browser tool on saved real pages, in o200k_base tokens of what it prints.
 
-    python bench/pages.py full|query SET [--tool cavebrowse] [--literal]
+    python bench/pages.py full|query SET [--tool cavebrowse] [--literal] [--budget N]
 
 full:  size of each complete snapshot, and the share of expected strings in it.
 query: share of queries whose answer holds every expected string, and its size.
@@ -92,8 +92,9 @@ def serve(folder: Path) -> Iterator[str]:
 class Tool:
     """One command-line tool, run in a throwaway home."""
 
-    def __init__(self, name: str, home: str, literal: bool) -> None:
+    def __init__(self, name: str, home: str, literal: bool, budget: int | None = None) -> None:
         self.name, self.home, self.literal = name, home, literal
+        self.limit = ("--budget", str(budget)) if budget else ()
         self.failures = 0
 
     def run(self, *args: str) -> str:
@@ -118,8 +119,9 @@ class Tool:
 
     def answers(self, url: str, queries: list[str]) -> list[str]:
         if self.name == "cavebrowse":
-            first = self.run("snapshot", url, queries[0])
-            return [first, *(self.run("snapshot", "--query", query) for query in queries[1:])]
+            first = self.run("snapshot", url, queries[0], *self.limit)
+            rest = (self.run("snapshot", "--query", query, *self.limit) for query in queries[1:])
+            return [first, *rest]
         patterns = [re.escape(query) if self.literal else any_term(query) for query in queries]
         if self.name == "agent-browser":
             snapshot = self.full(url)
@@ -189,6 +191,7 @@ def main() -> None:
     parser.add_argument("set", type=Path, help="the folder with queries.json and pages/")
     parser.add_argument("--tool", choices=COMMANDS, default="cavebrowse")
     parser.add_argument("--literal", action="store_true", help="peers search the whole phrase")
+    parser.add_argument("--budget", type=int, help="cavebrowse's budget for each query")
     args = parser.parse_args()
 
     if shutil.which(command := COMMANDS[args.tool][0]) is None:
@@ -204,7 +207,7 @@ def main() -> None:
 
     score = score_full if args.mode == "full" else score_query
     with tempfile.TemporaryDirectory() as home, serve(args.set / "pages") as base:
-        tool = Tool(args.tool, home, args.literal)
+        tool = Tool(args.tool, home, args.literal, args.budget)
         try:
             summary = score(tool, base, pages)
         finally:
