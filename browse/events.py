@@ -34,6 +34,9 @@ class Journal:
         events, self._events = self._events, {}
         return events
 
+    def peek(self) -> list[Happening]:
+        return [*self._events]
+
     def put_back(self, events: dict[Happening, int]) -> None:
         """For events that were taken for a result which was then not printed."""
         self._events = events | self._events

@@ -33,6 +33,7 @@ _WORDINGS = {
     ),
     "actions": (*["see `cavebrowse act --help`"] * 3, "see below"),
     "eval": ("`eval`", "eval()", "eval", "browser_eval"),
+    "from": ("--from {}", "from_step={}", "from_step {}", "--from {}"),
     "argument": ("--{}", "{}", "{}", "{}"),
     "option": ("start a session with --{}", "start a Browser with {}", *[_SERVER_OPTION] * 2),
     "command": (*["run `cavebrowse {}`"] * 3, "ask the user to run `cavebrowse {}`"),

@@ -51,6 +51,9 @@ class Locator(Struct, frozen=True, omit_defaults=True):
     name: str | None = None
     within: str = ""
     uid: int = 0  # in a line that was pasted whole, as `[7] button "Save"`
+    # For a replay, which nobody watches: further texts of the row, and what must match in full.
+    also: tuple[str, ...] = ()
+    exact: str = ""  # "place", or "name" for both
 
     def __str__(self) -> str:
         name = "" if self.name is None else quote(self.name)

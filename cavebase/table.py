@@ -1,6 +1,6 @@
 """Rows of whole cells under their headers."""
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 
 class Table(Struct):
@@ -13,6 +13,9 @@ class Table(Struct):
     ending: str = ""  # why the reading stopped
     is_whole: bool = True
     version: int = 1
+
+    def encoded(self) -> bytes:
+        return json.encode(self)
 
     def names(self) -> list[str]:
         """The headers as keys: none is empty, and no two differ only in letter case."""

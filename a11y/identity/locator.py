@@ -41,12 +41,10 @@ def matches(
     page: Page, wanted: Locator, preferred: frozenset[str] = frozenset(), *, edits: bool = False
 ) -> list[Node]:
     """Those that fit by the strictest rule that any fits by. A step that `edits` means a field."""
-    fields = (
-        _fields(page, wanted.name, preferred) if edits and wanted.name and not wanted.role else ()
-    )
+    fields = _fields(page, wanted, preferred) if edits and wanted.name and not wanted.role else ()
     for found in chain(fields, _attempts(page, wanted)):
-        if found and wanted.within:
-            found = within(page, found, wanted.within)
+        for text in filter(None, (wanted.within, *wanted.also)):
+            found = found and within(page, found, text, exact=bool(wanted.exact))
         found = [node for node in found if _is_in_front(node)] or found
         if found := [node for node in found if node.role in preferred] or found:
             to_one_place = has_destination(found[0]) and all(n.url == found[0].url for n in found)
@@ -68,44 +66,47 @@ def _attempts(page: Page, wanted: Locator) -> Iterator[list[Node]]:
         yield [node for node in page.root.walk() if node.role == role]
         if role not in CONTROL_ROLES:
             yield [node for node in page.root.walk() if node.role in kin]
-            yield from _attempts(page, Locator("", role))
+            yield from _attempts(page, Locator("", role, exact=wanted.exact))
         return
 
     own = [control for control in controls if role in ("", control.role)]
-    yield from _named(name, own)
-    yield from _named(name, [control for control in controls if control.role in kin])
+    yield from _named(wanted, own)
+    yield from _named(wanted, [control for control in controls if control.role in kin])
     if kin & roles.INPUTS:
-        yield from _fields(page, name, frozenset(kin if role in _DROPDOWNS else kin - {"listbox"}))
+        yield from _fields(
+            page, wanted, frozenset(kin if role in _DROPDOWNS else kin - {"listbox"})
+        )
     if role not in CONTROL_ROLES:
         others = [n for n in page.root.walk() if n.role in (role or "text", *kin) and not n.control]
-        yield from _named(name, others, lambda node: node.name or node.text()[:200])
+        yield from _named(wanted, others, lambda node: node.name or node.text()[:200])
         yield [control for control in controls if not role and control.role == name.lower()]
     elif "clickable" in kin:  # a card is named by its first words, and clicked by any of them
         cards = (control for control in controls if control.role == "clickable")
-        yield from _named(name, [n for card in cards for n in card.walk() if n.role == "text"])
+        yield from _named(wanted, [n for card in cards for n in card.walk() if n.role == "text"])
 
 
 def _named(
-    name: str, nodes: list[Node], name_of: Callable[[Node], str] = attrgetter("name")
+    wanted: Locator, nodes: list[Node], name_of: Callable[[Node], str] = attrgetter("name")
 ) -> Iterator[list[Node]]:
     said = [(node, name_of(node)) for node in nodes]
-    for fits in names.WHOLE:
-        yield [node for node, text in said if fits(name, text)]
+    for fits in names.VERBATIM if wanted.exact == "name" else names.WHOLE:
+        yield [node for node, text in said if fits(wanted.name or "", text)]
 
 
-def _fields(page: Page, name: str, kinds: frozenset[str]) -> Iterator[list[Node]]:
+def _fields(page: Page, wanted: Locator, kinds: frozenset[str]) -> Iterator[list[Node]]:
     """By name, by the label beside them, and then by whole words of either."""
     fields = [control for control in page.controls.values() if control.role in kinds]
-    yield from _named(name, fields)
+    yield from _named(wanted, fields)
     # A dropdown is often only a button or a clickable that shows its value.
     lookalikes = [c for c in page.controls.values() if "listbox" in kinds and c.role in _TRIGGERS]
-    yield from _named(name, fields + lookalikes, partial(_label_of, page))
-    yield from _named(name, lookalikes)
-    texts = [field for field in fields if field.role not in roles.TOGGLES]
-    yield [f for f in texts if any(names.has_words(name, t) for t in (f.name, _label_of(page, f)))]
+    yield from _named(wanted, fields + lookalikes, partial(label_of, page))
+    yield from _named(wanted, lookalikes)
+    name = wanted.name or ""
+    texts = [f for f in fields if f.role not in roles.TOGGLES and not wanted.exact]
+    yield [f for f in texts if any(names.has_words(name, t) for t in (f.name, label_of(page, f)))]
 
 
-def _label_of(page: Page, field: Node) -> str:
+def label_of(page: Page, field: Node) -> str:
     """The words just before a field that is named by its placeholder or its value."""
     line = page.line_of.get(field.key)
     if line is None or line.parent is None:

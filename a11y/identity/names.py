@@ -28,6 +28,10 @@ def bare(name: str) -> str:
     return plain(_ICON_WORD.sub("", text)) or plain(text)
 
 
+def without_count(name: str) -> str:
+    return _COUNT.sub("", name)
+
+
 def _is_a_picture(character: str) -> bool:
     is_symbol = unicodedata.category(character) in ("So", "Sm", "Sk") and character > "\xff"
     return is_symbol or character in "\ufe0e\ufe0f"
@@ -55,10 +59,8 @@ def _was_cut(wanted: str, name: str) -> bool:
 
 
 # All of these need the whole name, since "Delete" must never settle for "Delete all".
-WHOLE: tuple[Rule, ...] = (
+VERBATIM: tuple[Rule, ...] = (
     lambda wanted, name: wanted == name.strip(),
     lambda wanted, name: plain(wanted) == plain(name),
-    _is_bare,
-    _has_a_count,
-    _was_cut,
 )
+WHOLE = (*VERBATIM, _is_bare, _has_a_count, _was_cut)

@@ -19,6 +19,7 @@ _CODE = re.compile(r"(?:[^\W\d]{1,12}[ _-]?|#)#?\d[\w-]*|\d{3,}")
 _SERIAL = re.compile(r"(?:[A-Z]{2,8}-|#)\d{2,}")
 _DATE = re.compile(r"\d+[./-]\d+[./-]\d+|\d:\d\d|\b\d\d?,? (?:\w+\.? )?\d{4}\b")
 _MOST_FACTS = 64
+_MOST_NAMES = 6
 _FEW_VALUES = 0.75  # of a column's rows
 _NAMING = roles.TOGGLES | set("text link img clickable draggable option treeitem gridcell".split())
 
@@ -133,6 +134,18 @@ class Record(NamedTuple):
                 len(t) < 9,
             ),
         )
+
+    def lasting_names(self, but: str) -> list[list[str]]:
+        """Sets of texts that will still name it on another day, the best first.
+
+        Without a code there is no telling a name from a status that is rare today, so all count.
+        """
+        names = [text for text in self.names() if text != but]
+        stable = [text for text in names if text == lasting(text) and not _DATE.search(text)]
+        codes = [text for text in stable if _CODE.fullmatch(text)]
+        if serials := [text for text in codes if not text.isdecimal()]:
+            return [serials[:1], stable[:_MOST_NAMES]]
+        return [each for each in (codes[:_MOST_NAMES], stable[:_MOST_NAMES] or names[:1]) if each]
 
     def rarest_words(self) -> list[str]:
         counts, words = self.peers.counts, self.facts.words()

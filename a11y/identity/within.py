@@ -20,12 +20,13 @@ _OTHER_WORDS = {"nav": "navigation", "header": "banner", "footer": "contentinfo"
 _OTHER_WORDS |= {"sidebar": "complementary", "alertdialog": "dialog", "grid": "table"}
 
 
-def within(page: Page, nodes: list[Node], text: str) -> list[Node]:
+def within(page: Page, nodes: list[Node], text: str, *, exact: bool = False) -> list[Node]:
     """A text that is exactly this counts first, and then one that has it among other words."""
-    wanted = {plain(text), bare(text)}
+    form = plain if exact else bare
+    wanted = {plain(text), form(text)}
 
     def is_exactly(texts: list[str]) -> bool:
-        return any(bare(each) in wanted for whole in texts for each in (whole, *pieces(whole)))
+        return any(form(each) in wanted for whole in texts for each in (whole, *pieces(whole)))
 
     def has_it(texts: list[str]) -> bool:
         return has_words(text, " ".join(texts))
@@ -34,10 +35,14 @@ def within(page: Page, nodes: list[Node], text: str) -> list[Node]:
     in_such = [
         n for n in nodes if any(_OTHER_WORDS.get(a.role, a.role) == role for a in n.ancestors())
     ]
+    if exact:
+        return in_such or _nearest(page, nodes, is_exactly, only_own_row=True)
     return _nearest(page, nodes, is_exactly) or in_such or _nearest(page, nodes, has_it)
 
 
-def _nearest(page: Page, nodes: list[Node], says: Says) -> list[Node]:
+def _nearest(
+    page: Page, nodes: list[Node], says: Says, *, only_own_row: bool = False
+) -> list[Node]:
     known = identities(page)
     records = {node.key: known.of(node).record for node in nodes}
     groups = [
@@ -54,7 +59,8 @@ def _nearest(page: Page, nodes: list[Node], says: Says) -> list[Node]:
     for line in page.lines.walk():
         if line.parts and says([*map(words_of, line.parts)]):
             group = _under_title(line, below)
-            if line.kind not in ("heading", "container") and line in below:
+            is_a_title = line.kind in ("heading", "container")
+            if not is_a_title and (line in below or only_own_row):
                 group = {key for key in group if not records[key] or key in in_records}
             groups.append(group)
     # A section that holds a row which says it too is further away than that row.

@@ -12,6 +12,7 @@ from a11y.identity.uids import Input, Uids
 from a11y.page import Page
 from a11y.tree import roles
 from a11y.tree.node import Node
+from a11y.tree.states import MASKED
 from browse.actions import targets
 from browse.actions.devices import Mouse
 from browse.actions.targets import NotThere, Target
@@ -81,6 +82,7 @@ class Stage:
         self.edits = False  # the current step changes what a field holds
         self._input_sent = False
         self._found: Aimed | None = None
+        self.met: dict[int | Locator, Aimed] = {}  # what the step's targets first turned out to be
 
     @property
     def input_sent(self) -> bool:
@@ -95,7 +97,17 @@ class Stage:
         self._input_sent = is_sent
 
     def begin_step(self, *, edits: bool) -> None:
-        self.edits, self._input_sent, self._found = edits, False, None
+        self.edits, self._input_sent, self._found, self.met = edits, False, None, {}
+
+    def password_field(self, met: Aimed | None, page: Page | None) -> str:
+        """The name of the step's target or of what had the focus, if that takes a password."""
+        node = met.node if met else page and _focused(page)
+        reading = node and self.camera.last and self.camera.last.reading(node.key[0])
+        if node and (
+            node.value == MASKED or (reading and node.key[1] in reading.tree.layout.passwords)
+        ):
+            return node.name or "password"
+        return ""
 
     async def tab(self) -> Tab:
         return await self.browser.tab()
@@ -150,6 +162,8 @@ class Stage:
                 if frame:
                     element = await Element.resolve(frame, node.key[1])
                     self._found = Aimed(node, element, Point(0, 0), Point(0, 0), page)
+                    if not isinstance(target, Node):
+                        self.met.setdefault(target, self._found)
                     return self._found
             except NotThere:
                 if self.patience is None and not await self._may_still_change(page):

@@ -1,8 +1,9 @@
 """Runs steps for every front end: asks the policy before each, and stops at the first failure."""
 
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any
 
+from a11y.page import Page
 from browse.actions import dragging, keyboard, keys, page, pointer, scrolling, select, uploading
 from browse.actions.actionability import Stage
 from browse.errors import ProtocolError
@@ -14,6 +15,7 @@ from cavebase.steps import Step
 from policies.urls import permitted_url
 
 Permit = Callable[[Step], Step]  # refuses a step, or returns it with its paths made absolute
+Took = Callable[[Step, Page | None], Awaitable[None]]  # with the page as last seen before the step
 
 _ACTIONS: dict[str, Callable[[Stage, Any, list[str]], Coroutine[Any, Any, None]]] = {
     "click": pointer.click,
@@ -63,15 +65,16 @@ class Runner:
     def touched_the_page(self) -> bool:
         return bool(self.done or (self._stage and self._stage.input_sent))
 
-    async def run(self, stage: Stage) -> None:
+    async def run(self, stage: Stage, took: Took | None = None) -> None:
         self._stage = stage
         for step in self.steps:
             stage.begin_step(edits=step.action in _EDITS)
+            before = stage.camera.last.page if stage.camera.last else None
             try:
                 with blaming_the_load(
                     stage.browser, step.target is not None or step.action == "wait"
                 ):
-                    await _take(stage, self._permit(step))
+                    await _take(stage, step := self._permit(step))
             except DialogOpen:
                 if not stage.input_sent:
                     raise
@@ -80,6 +83,8 @@ class Runner:
             else:
                 check_loaded(stage.browser)
             self.done += 1
+            if took:
+                await took(step, before)
 
     def tidy_up(self) -> None:
         if stage := self._stage:

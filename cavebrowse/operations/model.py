@@ -47,10 +47,11 @@ class Param(NamedTuple):
     maximum: int = 2**31  # of a number, or of a text's UTF-8 bytes
     metavar: str = ""
     hidden: bool = False  # set by a front door, never typed
+    spelled: str = ""  # the flag, where Python reserves its name
 
     @property
     def flag(self) -> str:
-        return "--" + self.name.replace("_", "-")
+        return "--" + (self.spelled or self.name).replace("_", "-")
 
 
 def arg(help: str, kind: Kind = "text", **how: Any) -> Param:

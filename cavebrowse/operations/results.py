@@ -113,6 +113,22 @@ class Rows(Result):
         }
 
 
+class Saved(Result):
+    path: str = ""
+    steps: int = 0
+    params: list[str] = []
+
+    def fields(self) -> Fields:
+        return super().fields() | {"text": self.text}
+
+
+class Ran(Result):
+    ok: bool
+    steps: int  # that were done
+    rows: list[dict[str, str]]  # those that it took, with each row's outcome if there were several
+    downloads: list[str]
+
+
 class Value(Result):
     result: Any
     recovery_handle: str | msgspec.UnsetType | None = msgspec.UNSET  # set if `result` was cut
@@ -169,11 +185,11 @@ class Refusal(Struct):
     cause: str
     advice: tuple[Advice, ...]
     status: int
-    result: Changes | Rows | None
+    result: Changes | Rows | Ran | None
 
     @classmethod
     def of(cls, error: CaveError) -> "Refusal":
-        result = error.result if isinstance(error.result, Changes | Rows) else None
+        result = error.result if isinstance(error.result, Changes | Rows | Ran) else None
         return cls(error.code, error.cause, error.advice, error.status, result)
 
     def error(self) -> CaveError:

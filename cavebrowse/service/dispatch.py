@@ -21,7 +21,7 @@ from cavebrowse.operations.results import Refusal, Reply, Result, View
 from cavebrowse.operations.validate import request_of
 from cavebrowse.service import keeping
 from cavebrowse.service.permits import check_call
-from cavebrowse.service.sessions import Service
+from cavebrowse.service.sessions import Service, session_name
 
 
 async def answer(
@@ -61,6 +61,9 @@ async def serve(service: Service, call: Call) -> Result | Refusal:
         raise UsageError(f"{operation.name} does not run in the service; call it directly")
     check_call(service, call)
     result: Result = await load(operation.handler)(service, call)
+    if operation.name in ("eval", "state") and call.args.change():
+        if session := service.sessions.get(session_name(call)):
+            session.recording.left_out.add(call.args.change())
     return result
 
 

@@ -15,6 +15,7 @@ from browse.options import Options
 from browse.page.browser import Browser
 from browse.redaction import Secrets
 from cavebrowse.paths import private_directory
+from cavebrowse.service.flows.recording import Recording
 from cavebrowse.service.record import Record
 from policies.policy import Policy
 
@@ -38,6 +39,7 @@ class Session:
         self.shown: Page | None = None  # the page as last reported, against which changes count
         self.behind: Page | None = None  # the same, from before a modal dialog hid it
         self.views: list[Page] = []  # recent pages that were shown whole, with later changes
+        self.recording = Recording()
         self._home = home
         self._record = Record(home, name)
         self._saved_uid = self._record.last_uid()

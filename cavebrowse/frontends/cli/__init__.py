@@ -8,7 +8,7 @@ from cavebrowse.version import __version__
 
 # A test keeps this equal to the table, which is too slow to import here.
 SERVICE_COMMANDS = (
-    *("snapshot", "act", "rows", "eval", "recover", "close"),
+    *("snapshot", "act", "rows", "flow", "eval", "recover", "close"),
     *("screenshot", "console", "network", "tabs", "state", "status", "policy"),
 )
 

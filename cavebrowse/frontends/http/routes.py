@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from cavebrowse.operations import browser, engine, tools
+from cavebrowse.operations import browser, engine, flows, tools
 from cavebrowse.operations.argv import COMMAND
 from cavebrowse.operations.model import Operation, Param, declared_in
 from cavebrowse.operations.options import OPTIONS
@@ -17,6 +17,7 @@ _WITHHELD = {
     "retrieve": ("words",),
     "compress": ("toon",),
     "close": ("all",),
+    "flow run": ("grid", "jobs"),
     "screenshot": ("inline",),
 }
 
@@ -47,6 +48,6 @@ def has_envelope(operation: Operation) -> bool:
 # These tables are named so that nothing which runs a program or edits settings arrives unasked.
 ROUTES = tuple(
     _route(operation)
-    for operation in declared_in(browser, engine, tools)
+    for operation in declared_in(browser, flows, engine, tools)
     if all(param.name != COMMAND for param in operation.params)
 )

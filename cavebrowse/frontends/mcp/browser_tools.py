@@ -1,5 +1,6 @@
 """The browser's tools. Their whole catalog must stay within 620 tokens."""
 
+import shlex
 from functools import partial
 from typing import Any
 
@@ -8,8 +9,10 @@ from cavebase.errors import CaveError, UsageError
 from cavebrowse import operations
 from cavebrowse.frontends.mcp import paging, steps
 from cavebrowse.frontends.mcp.tool import Caller, Content, Tool, renamed, text, with_handle
+from cavebrowse.operations.argv import parse
 from cavebrowse.operations.model import Param
-from cavebrowse.operations.results import Result, Rows, Seen, dumps
+from cavebrowse.operations.options import OPTIONS
+from cavebrowse.operations.results import Reply, Result, Rows, Seen, dumps
 from cavebrowse.operations.validate import request_of
 
 _RECOVER = "browser_recover"
@@ -97,6 +100,8 @@ async def _act(caller: Caller, given: dict[str, Any]) -> Content:
     args = _set(given)
     if any(step[1:2] == ["tab"] for step in args["steps"]):
         return await _tab(caller, args)
+    if any(step[1:2] == ["flow"] for step in args["steps"]):
+        return await _flow(caller, args)
     try:
         return await _ask(caller, "act", args)
     except UsageError as error:
@@ -118,6 +123,24 @@ async def _tab(caller: Caller, args: dict[str, Any]) -> Content:
     if words and words[0] not in ("list", "open", "switch", "close"):
         words = ["switch" if words[0].isdecimal() else "open", " ".join(words)]
     return await _ask(caller, "tabs", dict(zip(("action", "tab"), words, strict=False)))
+
+
+async def _flow(caller: Caller, args: dict[str, Any]) -> Content:
+    """The command line's words, without those that are the operator's to choose."""
+    (_, _, *words), *others = args["steps"]
+    try:
+        words = shlex.split(str(words[0])) if len(words) == 1 else list(map(str, words))
+        request = parse(["flow", *words])
+    except ValueError as error:
+        raise UsageError(f"the text is unclear ({error}); close its quotes") from None
+    if isinstance(request, Reply):
+        return [str(request.output)]
+    withheld = {"session", "grid", "json", *(option.name for option in OPTIONS)}
+    if others or any(getattr(request, name, None) for name in withheld):
+        raise UsageError(
+            "flow takes no other step, launch option, session or grid; drop those"
+        )
+    return await paging.bounded(caller, (await caller.browser.call(request)).text, _RECOVER)
 
 
 async def _eval(caller: Caller, given: dict[str, Any]) -> Content:
@@ -163,7 +186,8 @@ ACT = Tool(
     'uid: 7, a name or label, "Edit" in "Order 147", "Save" in dialog, or page. '
     "action: open click dblclick rightclick hover fill type press select (any dropdown) "
     "check uncheck scroll drag upload back forward reload wait (for text) accept "
-    "dismiss tab. text: value, URL, key, direction, path, drop target. timeout: ms.",
+    "dismiss tab flow (text: --help). "
+    "text: value, URL, key, direction, path, drop target. timeout: ms.",
     (
         text("action"),
         text("uid"),

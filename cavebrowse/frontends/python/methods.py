@@ -1,7 +1,7 @@
 """Each method of a browser, as the call that it makes and the way to read the answer."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields
 from functools import partial
 from operator import attrgetter
@@ -86,6 +86,38 @@ def rows(
     if url and url.startswith("ccr_"):
         args |= {"url": None, "target": url}
     return Method("rows", args, partial(Rows, model=model))
+
+
+def save_flow(file: Path, params: Mapping[str, str] | None = None) -> Method[str]:
+    """Write the steps so far as a flow. Wherever a value of `params` stands, it is a parameter."""
+    return Method("flow save", {"file": plain(file), "param": _pairs(params)}, _text)
+
+
+def start_flow() -> Method[str]:
+    """Forget the steps so far."""
+    return Method("flow start", {}, _text)
+
+
+def run_flow(
+    file: Path,
+    params: Mapping[str, str] | None = None,
+    *,
+    from_step: int | None = None,
+    each: Path | None = None,
+    jobs: int = 1,
+    again: Sequence[Literal["failed", "unknown"]] = (),
+    output: Path | None = None,
+    junit: Path | None = None,
+    grid: str | None = None,
+    timeout: int | None = None,
+) -> Method[list[dict[str, str]]]:
+    """Replay a flow, and return the rows that it took. With `each`, they have each outcome too."""
+    args = {name: plain(value) for name, value in locals().items() if name != "params"}
+    return Method("flow run", args | {"param": _pairs(params)}, attrgetter("rows"))
+
+
+def _pairs(params: Mapping[str, str] | None) -> list[str]:
+    return [f"{name}={value}" for name, value in (params or {}).items()]
 
 
 def evaluate(

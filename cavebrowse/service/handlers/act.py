@@ -1,7 +1,10 @@
 """`act`: run steps, stop at the first failure, and report once."""
 
+from contextlib import suppress
+
 from msgspec import structs
 
+from a11y.page import Page
 from a11y.render import view
 from a11y.render.budget import Canvas
 from browse.actions import targets
@@ -9,11 +12,13 @@ from browse.actions.actionability import Stage
 from browse.actions.runner import Runner
 from browse.page.dialogs import DialogOpen
 from cavebase.errors import CaveError
+from cavebase.steps import Step
 from cavebase.text import counted
 from cavebrowse.operations.browser import Act
 from cavebrowse.operations.model import Call
 from cavebrowse.operations.results import Changes, Seen
 from cavebrowse.service import keeping
+from cavebrowse.service.flows.recording import PRESSES
 from cavebrowse.service.handlers import outcome, showing
 from cavebrowse.service.permits import Permits
 from cavebrowse.service.session import Session
@@ -56,9 +61,16 @@ async def act(service: Service, call: Call[Act]) -> Changes:
 async def _run(
     session: Session, call: Call[Act], stage: Stage, runner: Runner, budget: int | None
 ) -> Changes:
+    async def took(step: Step, before: Page | None) -> None:
+        session.recording.took(stage, step, before)
+        if runner.done < len(runner.steps) and step.action in PRESSES:
+            with suppress(CaveError, DialogOpen):  # the next step needs this look too
+                look = await session.browser.dialogs.unless_open(stage.look())
+                session.recording.saw(look.page, session.browser.journal.peek(), goes_on=True)
+
     error = None
     try:
-        await runner.run(stage)
+        await runner.run(stage, took)
     except CaveError as cause:
         error = runner.explain(cause)
         is_a_miss = isinstance(error, targets.NotThere)
@@ -97,6 +109,7 @@ async def _report(
     state = showing.unsettled(session, stage.pending) if stage.pending else "settled: true"
     trailer = _joined(ran, "stopped" if error else state)
     look = await showing.look_now(session)
+    session.recording.saw(look.page, session.browser.journal.peek())
     query = None if error else call.args.query  # it was meant for the page after the last step
     if is_new := outcome.is_new_page(session.shown, look.page):
         look = look if look.is_whole else await showing.look_now(session, whole=True)

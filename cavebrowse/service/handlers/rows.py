@@ -5,11 +5,14 @@ from typing import NamedTuple
 
 import msgspec
 
+from a11y.identity.identity import Identity
 from a11y.render.quoting import bare_or_quoted
 from cavebase.errors import CaveError, UsageError
+from cavebase.steps import read_target
 from cavebase.table import Table
 from cavebase.text import counted, quote, shorten
 from cavebrowse import tokens
+from cavebrowse.flows.recorded import FlowStep, Taken
 from cavebrowse.operations import results
 from cavebrowse.operations.browser import Rows
 from cavebrowse.operations.model import Call
@@ -18,7 +21,8 @@ from cavebrowse.rows.amounts import Value, read_column
 from cavebrowse.service import keeping
 from cavebrowse.service.handlers import files, showing
 from cavebrowse.service.handlers.row_reading import Reading, read_page
-from cavebrowse.service.sessions import Service
+from cavebrowse.service.session import Session
+from cavebrowse.service.sessions import Service, session_name
 from policies.urls import looks_like_url
 
 BUDGET = 280
@@ -48,6 +52,8 @@ async def rows(service: Service, call: Call[Rows]) -> results.Rows:
         reading = await asyncio.to_thread(_stored, call, target)
     else:
         reading = await read_page(service, call, url, target)
+        if (session := service.sessions.get(session_name(call))) and not reading.error:
+            _record(session, args, url, target, reading.table)
     table = reading.table
     shown = _Shown(
         table.headers,
@@ -88,6 +94,27 @@ async def rows(service: Service, call: Call[Rows]) -> results.Rows:
         reading.error.result = result
         raise reading.error
     return result
+
+
+def _record(
+    session: Session, args: Rows, url: str | None, target: str | None, table: Table
+) -> None:
+    if url:
+        session.recording.opened(url)
+    if target and isinstance(uid := read_target(target), int):  # by its heading
+        meaning = session.uids.meanings.get(uid)
+        titles = [*meaning.context.values(), meaning.name] if isinstance(meaning, Identity) else []
+        target = quote(titles[0]) if titles and titles[0] else None
+    columns = [*filter(None, table.headers)][:3]
+    step = FlowStep(
+        on=target or "",
+        do="rows",
+        all=args.all,
+        urls=args.urls,
+        sql=args.sql or "",
+        columns=columns,
+    )
+    session.recording.add(Taken(step), session.browser.active.url if session.browser.active else "")
 
 
 def _stored(call: Call, handle: str) -> Reading:

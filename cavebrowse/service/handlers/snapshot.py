@@ -59,6 +59,7 @@ async def show(session: Session, call: Call[Snapshot], asked: Asked) -> View:
     watch = Watch(browser)
     if asked.url:
         await navigation.open_url(browser, asked.url)
+        session.recording.opened(asked.url)
     try:
         seen, handle, payload = await browser.dialogs.unless_open(
             _look(session, call, asked, watch)

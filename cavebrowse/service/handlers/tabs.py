@@ -6,6 +6,7 @@ from browse.page.browser import Browser
 from browse.page.tab import Tab
 from cavebase.errors import CaveError, UsageError
 from cavebase.text import quote, shorten
+from cavebrowse.flows.recorded import FlowStep, Taken
 from cavebrowse.operations.browser import Snapshot, Tabs
 from cavebrowse.operations.model import Call
 from cavebrowse.operations.results import Listing, View
@@ -28,18 +29,31 @@ async def tabs(service: Service, call: Call[Tabs]) -> Listing | View:
         browser = session.browser
         if url and (host := host_of(url)):
             browser.options.domains.check(host)
-        if action == "close":
-            await browser.close_tab(_numbered(browser, given) if given else await browser.tab())
+        if action in ("close", "switch"):
+            tab = _numbered(browser, given) if given else await browser.tab()
+            title = (await titles(browser)).get(tab, "")
+            await (browser.close_tab if action == "close" else browser.activate)(tab)
+            session.recording.add(Taken(FlowStep(do="tab", values=[action, title])))
         if action in ("list", "close"):
             return await _listing(session)
-        if action == "switch":
-            await browser.activate(_numbered(browser, given))
-        elif session.shown is not None or len(browser.tabs) > 1:
-            opener = browser.active
-            (await browser.new_tab()).opener = opener.id if opener else ""
+        if action == "open" and (session.shown is not None or len(browser.tabs) > 1):
+            session.recording.add(
+                Taken(FlowStep(do="tab", values=["open"])), (await browser.tab()).url
+            )
+            await open_beside(browser)
         browser.journal.add("tab", str((await browser.tab()).number), "active")
         asked = snapshot.Asked(url, None, view.ANSWER_BUDGET, "all", None)
         return await snapshot.show(session, Call(Snapshot(json=call.args.json), *call[1:]), asked)
+
+
+async def open_beside(browser: Browser) -> None:
+    opener = browser.active
+    (await browser.new_tab()).opener = opener.id if opener else ""
+
+
+async def titles(browser: Browser) -> dict[Tab, str]:
+    infos = (await browser.root.call("Target.getTargets"))["targetInfos"]
+    return {browser.tabs[i["targetId"]]: i["title"] for i in infos if i["targetId"] in browser.tabs}
 
 
 def _numbered(browser: Browser, given: str) -> Tab:

@@ -1,0 +1,1 @@
+"""Flows as files: their format and parameters, the data that they run on, and what a run leaves."""

@@ -1,0 +1,97 @@
+"""What became of each row of `--each`. A row is on the disk as begun before its first input."""
+
+import fcntl
+import hashlib
+import json
+import os
+from collections import Counter
+from collections.abc import Iterable
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from cavebase.errors import CaveError
+from cavebase.table import Table
+
+State = Literal["done", "failed", "unknown", "not run"]
+_FIRST_LINE = b'{"version":1}\n'
+
+
+class Entry(Struct, omit_defaults=True):
+    row: str
+    state: State
+    reason: str = ""
+    sent_input: bool = True  # if not, the row can safely be tried again
+    tables: list[Table] = []
+    seconds: float = 0
+
+
+def keys_of(rows: Iterable[dict[str, str]]) -> list[str]:
+    """A row is known by its values, so the file may be sorted or added to. Twins are counted."""
+    seen: Counter[str] = Counter()
+    keys = []
+    for values in rows:
+        digest = hashlib.sha256(json.dumps(sorted(values.items())).encode()).hexdigest()[:24]
+        seen[digest] += 1
+        keys.append(f"{digest}-{seen[digest]}")
+    return keys
+
+
+class Journal:
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.entries: dict[str, Entry] = {}
+        try:
+            self._file = open(os.open(path, os.O_RDWR | os.O_CREAT, 0o600), "r+b")  # noqa: SIM115
+        except OSError as error:
+            raise self._failed(error) from None
+        try:
+            self._load()
+        except BaseException:
+            self.close()
+            raise
+
+    def _load(self) -> None:
+        try:
+            fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise CaveError(
+                "cave_session_conflict", f"another run has {self.path}", "wait for it"
+            ) from None
+        data = self._file.read()
+        whole = data[: data.rfind(b"\n") + 1]  # a line that was cut off was never acted on
+        try:
+            if whole and not whole.startswith(_FIRST_LINE):
+                raise ValueError
+            for line in whole.splitlines()[1:]:
+                entry = msgspec.json.decode(line, type=Entry)
+                self.entries[entry.row] = entry
+        except ValueError:
+            raise CaveError(
+                "cave_flow_data_invalid",
+                f"{self.path} is damaged or from a newer cavebrowse",
+                "upgrade, or delete it to run every row again",
+            ) from None
+        self._file.truncate(self._file.seek(len(whole)))
+        if not whole:
+            self._append(_FIRST_LINE)
+
+    def add(self, entry: Entry) -> None:
+        self._append(json.dumps(msgspec.to_builtins(entry)).encode() + b"\n")
+        self.entries[entry.row] = entry
+
+    def close(self) -> None:
+        self._file.close()
+
+    def _append(self, line: bytes) -> None:
+        try:
+            self._file.write(line)
+            self._file.flush()
+            os.fsync(self._file.fileno())
+        except OSError as error:
+            raise self._failed(error) from None
+
+    def _failed(self, error: OSError) -> CaveError:
+        cause = f"cannot write {self.path} ({error.strerror})"
+        return CaveError("cave_file_failed", cause, "put the data where there is room to write")

@@ -1,0 +1,1 @@
+"""Recording a session's steps, and replaying them."""
