@@ -15,7 +15,9 @@ from cavebrowse.flows.placeholders import names_in, template_of
 from cavebrowse.flows.recorded import VERSION, Flow, FlowStep, Taken
 
 _SHORTEST_DATUM = 4
-_QUOTED = r'[(（][^)）]*[)）]|"[^"]*"|“[^”]*”|„[^“]*“|«[^»]*»|「[^」]*」|‘[^’]*’|(?<!\w)\'[^\']*\'(?!\w)'
+_QUOTED = (
+    r'[(（][^)）]*[)）]|"[^"]*"|“[^”]*”|„[^“]*“|«[^»]*»|「[^」]*」|‘[^’]*’|(?<!\w)\'[^\']*\'(?!\w)'
+)
 _WITH_A_FIGURE = r"(?:(?<=\s)[A-Z]\w+\.?,? )?\S*[\d@]\S*(?: [A-Z]\w+\.?(?=,? \d))?"  # and its month
 
 

@@ -137,9 +137,7 @@ async def _flow(caller: Caller, args: dict[str, Any]) -> Content:
         return [str(request.output)]
     withheld = {"session", "grid", "json", *(option.name for option in OPTIONS)}
     if others or any(getattr(request, name, None) for name in withheld):
-        raise UsageError(
-            "flow takes no other step, launch option, session or grid; drop those"
-        )
+        raise UsageError("flow takes no other step, launch option, session or grid; drop those")
     return await paging.bounded(caller, (await caller.browser.call(request)).text, _RECOVER)
 
 

@@ -173,7 +173,9 @@ def test_apply_shows_asks_and_measures(kit, monkeypatch, capsys):
     kit("learn", "apply", "--dry-run", "--yes")
     kit("learn", "apply")
     shown = capsys.readouterr().out
-    assert kit.tree() == before and "CLAUDE.md would change" in shown and "kit.hooks shrink" in shown
+    assert (
+        kit.tree() == before and "CLAUDE.md would change" in shown and "kit.hooks shrink" in shown
+    )
     monkeypatch.setattr("sys.stdin", io.StringIO("n\ny\n"))
     kit("learn", "apply")
     assert file.read_text() == rules.shorten(MEMORY) and ".claude/settings.json" not in kit.tree()
