@@ -18,6 +18,7 @@ from browse.page.tab import Tab
 
 _FRAME_SECONDS = 3
 _MOST_SOURCES = 12
+_SCRIPTS = ("records", "record_cells", "record_cards", "record_reading", "pagers")
 
 
 class About(Struct, rename="camel"):
@@ -104,7 +105,7 @@ async def find_for(tab: Tab, node: Node) -> Source | None:
 
 
 async def _load_scripts(frame: Frame) -> None:
-    code = "\n".join(map(scripts.source, ("records", "pagers")))
+    code = "\n".join(map(scripts.source, _SCRIPTS))
     expression = f"if (!cave.findRecords) {{\n{code}\n}}"
     await frame.session.call(
         "Runtime.evaluate", expression=expression, contextId=await frame.context()
