@@ -3,7 +3,7 @@ BIN := .venv/bin
 UV := .tools/bin/uv
 unexport PYTHONDONTWRITEBYTECODE  # the tests start Python hundreds of times
 
-.PHONY: setup demo test components lint lock
+.PHONY: setup demo test components rows lint lock
 
 setup: .venv/installed
 	$(BIN)/cavebrowse install
@@ -24,6 +24,16 @@ components: setup $(UV)
 	$(UV) venv -q --allow-existing --python $(PYTHON) "$(DIR)/venv"
 	$(UV) pip install -q --python "$(DIR)/venv" "streamlit<2"
 	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python bench/components.py "$(DIR)"
+
+LISTS := @mui/x-data-grid@9 datatables.net-dt@2 tabulator-tables@6 react-window@2 \
+	bootstrap-table@1 bootstrap@5 jquery@3
+
+rows: setup $(UV)
+	@test -n "$(DIR)" || { echo "give DIR=FOLDER, outside the project, to install into"; exit 2; }
+	npm install --silent --no-audit --no-fund --prefix "$(DIR)" $(COMPONENTS) $(LISTS)
+	export PATH="$(CURDIR)/$(BIN):$(CURDIR)/$(dir $(UV)):$$PATH"; \
+	trap 'bash bench/apps.sh "$(DIR)/apps" down' EXIT; bash bench/apps.sh "$(DIR)/apps" reset && \
+	python bench/rows.py "$(DIR)" --apps "$(DIR)/apps" && python bench/rows.py "$(DIR)" --growth
 
 lint: .venv/installed
 	$(BIN)/ruff check .
