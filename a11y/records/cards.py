@@ -28,10 +28,13 @@ class _Kind(NamedTuple):
     classes: str
     look: str
     form: str
+    column: int = 0  # where cards are laid out as a table
 
     def likeness(self, other: "_Kind") -> float:
         if self.label or other.label:
             return 9 if self.label == other.label else 0
+        if self.column and other.column and self.column != other.column:
+            return 0
         mine, theirs = set(self.classes.split()), set(other.classes.split())
         classes = len(mine & theirs) / len(mine | theirs) if mine or theirs else 0.5
         # A title may be a link in one card and plain in the next.
@@ -55,6 +58,8 @@ def from_cards(cards: list[Row], *, urls: bool) -> Table:
     shapes = [tuple(kind for kind, _ in card) for card in fields]
     columns: list[list[_Kind]] = []  # each with the kinds of field that it has taken
     placed = {shape: _align(shape, columns) for shape, _ in Counter(shapes).most_common()}
+    if all(column[0].column for column in columns):
+        columns.sort(key=lambda column: column[0].column)
     places = {id(column): at for at, column in enumerate(columns)}
     rows = [[_EMPTY] * len(columns) for _ in cards]
     for row, card, shape in zip(rows, fields, shapes, strict=True):
@@ -77,12 +82,8 @@ def _labelled(cells: list[Cell], labels: set[str]) -> list[tuple[_Kind, Cell]]:
         if found and found[1] in labels:
             label, cell = found[1], structs.replace(cell, text=found[2])
         form = next((name for name, form in _FORMS.items() if form.fullmatch(cell.text)), "text")
-        fields.append(
-            (
-                _Kind(label, cell.path, cell.classes, cell.look, form if cell.text else "picture"),
-                cell,
-            )
-        )
+        form = form if cell.text else "picture"
+        fields.append((_Kind(label, cell.path, cell.classes, cell.look, form, cell.column), cell))
         label = ""
     return [*fields, (_Kind("", "", "", "", "text"), Cell(label))] if label else fields
 

@@ -10,6 +10,7 @@ from cavebase.table import Table
 _WIDEST_SPAN = 200
 _NAMED_ROWS = 20
 _STRUCK = re.compile(r"~~([^~]+)~~")
+_SORT_MARKS = " ▲▼△▽▴▾↑↓↕⇅⬆⬇⬍\ufe0e\ufe0f"
 _EMPTY = Cell("")
 
 Columns = dict[int, Cell]
@@ -88,11 +89,10 @@ def _titles(heads: list[Columns]) -> list[str]:
 
 
 def _names(heads: list[Columns]) -> dict[int, str]:
-    """A header's words are often in the button that sorts by it."""
+    """A header's words are often in the button that sorts by it, beside an arrow."""
     stacks: dict[int, dict[str, None]] = {}
     for row in heads:
         for at, cell in row.items():
-            stacks.setdefault(at, {})[
-                " ".join((cell.text or cell.button or cell.picture).split())
-            ] = None
+            name = " ".join((cell.text or cell.button or cell.picture).split())
+            stacks.setdefault(at, {})[name.strip(_SORT_MARKS) or name] = None
     return {at: " ".join(filter(None, stack)) for at, stack in stacks.items()}

@@ -115,6 +115,19 @@ def next_control(around: Around) -> int | None:
     return None
 
 
+def pages_left(around: Around) -> int | None:
+    """By the page numbers, or by words such as "Page 2 of 5". None if the page does not say."""
+    if page := current_page(around):
+        own = (c.text for c in around.controls if c.group == page[0] and c.text.isdecimal())
+        return max(page[1], *map(int, own)) - page[1]
+    for note in sorted(around.notes, key=lambda note: note.distance):
+        numbers, words = _numbers(note.text), _NUMBER.sub(" ", note.text)
+        if len(numbers) == 2 and 0 < numbers[0] <= numbers[1] and len(words.split()) < 4:
+            if any(has_words(word, words) for word in _words("page")) and "per" not in words:
+                return numbers[1] - numbers[0]
+    return None
+
+
 def is_load_more(control: Control) -> bool:
     return _says(control, "more")
 

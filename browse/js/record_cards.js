@@ -39,6 +39,8 @@ function cardFields(element, path, fields, tags) {
 
 const fieldsOf = (card, tags = new Set()) => cardFields(card, '', [], tags);
 const kindOf = element => `${element?.localName}.${element?.classList[0] ?? ''}`;
+const plainKind = element => kindOf(element).replace(/\d+/g, '');
+const listKind = (list, card) => [parentOf(list), list, card].map(plainKind).join();
 const tagKind = element => `${kindOf(parentOf(element))} ${kindOf(element)}`;
 
 function addTag(element, path, fields) {
@@ -91,13 +93,70 @@ function cardShape(children) {
 const shapes = new WeakMap(); // of a list: its cards' shape, and whether they stand in rows of several
 const verdicts = new WeakMap();
 
+// A page that loads more may put each batch in a block like the first, and not into the first.
+function laterBatches(list) {
+  const about = shapes.get(list);
+  const blocks = [...upFrom(list)].slice(0, 3).filter(block => block.parentElement);
+  about.earlier ??= new WeakSet(blocks.flatMap(block => [...block.parentElement.children]));
+  return blocks.flatMap((block, level) => {
+    const like = model => each => plainKind(each) === plainKind(model);
+    const later = [...block.parentElement.children].filter(each => !about.earlier.has(each)).filter(like(block));
+    return blocks.slice(0, level).reduceRight((outer, model) => outer.flatMap(elementsOf).filter(like(model)), later);
+  });
+}
+
 function cardsOf(list) {
-  const {shape, inRows} = shapes.get(list);
-  const children = inRows ? elementsOf(list).flatMap(elementsOf) : elementsOf(list);
+  const {shape, inRows, header} = shapes.get(list);
+  const inside = [list, ...laterBatches(list)].flatMap(elementsOf);
+  const children = inRows ? inside.flatMap(elementsOf) : inside;
   return children.filter(child => {
+    if (child === header) return false;
     if (!verdicts.get(child)) verdicts.set(child, shape.has(child.localName) && hasText(child) && areAlike(shape, shapeOf(child)));
     return verdicts.get(child);
   });
+}
+
+const leftsOf = row => elementsOf(row).map(cell => cell.getBoundingClientRect().left);
+const linesUp = (lefts, others) => lefts.length === others.length && lefts.every((left, at) => Math.abs(left - others[at]) < 12);
+
+// Plain blocks may be laid out as a table. Then a field's place says which column it is in.
+function noteList(list, shape, inRows) {
+  const about = {shape, inRows};
+  shapes.set(list, about);
+  const cards = cardsOf(list).filter(isShown);
+  const lefts = cards.length ? leftsOf(cards.at(-1)) : [];
+  about.hasColumns = lefts.length > 1 && new Set(lefts).size === lefts.length && sampleOf(cards).every(card => linesUp(lefts, leftsOf(card)));
+  if (about.hasColumns) about.header = headerOver(list, cards, lefts);
+}
+
+// The row right above such blocks, if it lines up with them and has header cells or is all bold.
+function headerOver(list, cards, lefts) {
+  const isBold = row => {
+    const fields = fieldsOf(row);
+    return fields.length > 1 && fields.every(field => field.look.split(' ')[1] >= 600);
+  };
+  const above = [cards[0], ...[...upFrom(cards[0])].slice(0, 6).map(each => each.previousElementSibling).filter(Boolean)];
+  const candidates = above.flatMap(each => [each, ...[...each.querySelectorAll(ROW)].slice(-1)]);
+  const heads = row => (row.matches(ROW) ? onlyHeads(row) : isBold(row) && !isBold(cards.at(-1)));
+  const isAlone = row => !row.matches(ROW) || isHeaderOnly(row.closest(TABLE) ?? row.parentElement);
+  return candidates.find(row => hasText(row) && linesUp(lefts, leftsOf(row).slice(0, lefts.length)) && heads(row) && isAlone(row));
+}
+
+function cardCells(list, card) {
+  const {header, hasColumns} = shapes.get(list);
+  if (header) return elementsOf(card).flatMap(tableCell).map(cell => ({...cell, heads: card === header}));
+  const tags = tagsOf(list);
+  if (!hasColumns || [...card.childNodes].some(node => node.nodeType === Node.TEXT_NODE && node.data.trim())) return fieldsOf(card, tags);
+  return elementsOf(card).flatMap((block, at) => cardFields(block, `/${block.localName}`, [], tags).map(field => ({...field, column: at + 1})));
+}
+
+// Whether a block is nothing but a table, or a list of more cards than the block has siblings.
+function isContainer(block, siblings) {
+  const filled = elementsOf(block).filter(hasText);
+  if (block.matches(TABLE)) return nearest(block, ROW).length > siblings;
+  if (filled.length === 1) return isContainer(filled[0], siblings);
+  return filled.length > Math.max(siblings, 4) && cardShape(filled) !== null &&
+    sampleOf(filled).every(card => plainKind(card) === plainKind(filled[0]) && fieldsOf(card).length > 1);
 }
 
 function asList(element) {
@@ -108,9 +167,24 @@ function asList(element) {
   const inner = sampleOf(children).slice(0, 2).map(elementsOf);
   const sideBySide = ([a, b]) => b && a.getBoundingClientRect().top === b.getBoundingClientRect().top;
   const isWhole = card => card.className === inner[0][0].className && fieldsOf(card).length > 1;
-  const inRows = Boolean(sideBySide(inner[0]) && inner.flat().every(isWhole) && cardShape(inner.flat()));
+  const holdsLists = sampleOf(children).some(child => isContainer(child, children.length));
+  const areBatches = holdsLists && children.every(child => plainKind(child) === plainKind(children[0]) && !child.matches(TABLE));
+  const inRows = Boolean((sideBySide(inner[0]) || (areBatches && inner[0].length > 1)) && inner.flat().every(isWhole) && cardShape(inner.flat()));
+  if (holdsLists && !inRows && children.length <= SAMPLE) return false;
   if (inRows) shape = cardShape(inner.flat());
-  shapes.set(element, {shape, inRows});
+  noteList(element, shape, inRows);
+  return true;
+}
+
+// The last page of a list may have a single card, which is like no other on that page.
+function asSequel(element, earlier) {
+  if (!earlier?.place.startsWith(`${element.localName},`) || pathOf(element) !== earlier.place) return false;
+  const shape = new Set(earlier.shape);
+  const isCard = child => listKind(element, child) === earlier.kind && hasText(child) && areAlike(shape, shapeOf(child));
+  const inRows = !elementsOf(element).some(isCard);
+  if (inRows && !elementsOf(element).flatMap(elementsOf).some(isCard)) return false;
+  noteList(element, shape, inRows);
+  learnedTags.set(placeOf(element), new Set([...earlier.tags, ...learnedTags.get(placeOf(element)) ?? []]));
   return true;
 }
 

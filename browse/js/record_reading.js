@@ -1,4 +1,7 @@
 // Reads a list's rows as they are drawn, and scrolls it so that it draws the others.
+const MOST_DRAWN = 1000; // rows that a virtual list draws at once
+const MOST_FRAMES = 12; // for which a grid may go on filling its cells
+
 // A header that stays in view is often a table of its own, right above the body's.
 function headerAbove(table) {
   const holder = [...upFrom(table)].slice(1, 6).find(each => each.querySelectorAll(TABLE).length > 1);
@@ -13,30 +16,77 @@ function scrollerOf(row, across) {
   return [...upFrom(parentOf(row))].find(scrolls) ?? document.scrollingElement;
 }
 
-const bodyRows = root => rowsOf(root).filter(row => shapes.has(root) || !row.matches('thead > *') && !row.querySelector('[role=columnheader]'));
+const isHeadRow = row => row.matches('thead > *') || row.querySelector('[role=columnheader]') !== null;
+const bodyRows = root => rowsOf(root).filter(row => shapes.has(root) || !isHeadRow(row));
 const widest = rows => sampleOf(rows).reduce((a, b) => (b.childElementCount >= a.childElementCount ? b : a), rows[0]);
 const boxOf = row => (getComputedStyle(row).display === 'contents' ? row.firstElementChild ?? row : row).getBoundingClientRect();
 let told = new WeakMap();
+const serials = new WeakMap();
+let lastSerial = 0;
+
+// The header comes first, also where it is drawn after the rows or in a table of its own.
+function withHeader(root, rows, anew) {
+  if (shapes.has(root)) return [shapes.get(root).header ?? [], rows].flat();
+  if (!rows.length || onlyHeads(rows[0])) return rows;
+  const own = rows.filter(row => !row.ariaRowIndex && row.querySelector('[role=columnheader]') && onlyHeads(row));
+  if (own.length) return [...own, ...rows.filter(row => !own.includes(row))];
+  return anew ? [...headerAbove(root), ...rows] : rows;
+}
+
+// Under the header, and in its group, may be a row of fields that filter the columns.
+function isFilterRow(root, row) {
+  const group = row.parentElement?.closest('thead, [role=rowgroup]');
+  if (!group || !row.querySelector('select, input:not([type=checkbox], [type=radio])')) return false;
+  const [first, ...others] = group.querySelectorAll(ROW);
+  return row !== first && others.length < 3 && isHeadRow(first) && rowsOf(root).length > others.length + 1;
+}
+
+// A grid that draws only the columns in view, and numbers none, leaves much of its width bare.
+function hidesColumns(root, parts) {
+  const pane = scrollerOf(parts[0], true);
+  const cells = parts.flatMap(part => nearest(part, CELL));
+  if (!root.contains(pane) || cells.length < 2 || cells.some(cell => cell.ariaColIndex)) return false;
+  return cells.reduce((sum, cell) => sum + cell.getBoundingClientRect().width, 0) < pane.scrollWidth * 0.75;
+}
 
 // The rows that are new or changed since the last reading, so that a growing list is read once.
 cave.readRecords = (root, anew, most) => {
   if (anew) told = new WeakMap();
-  let rows = rowsOf(root);
-  if (anew && !shapes.has(root) && rows.length && !onlyHeads(rows[0])) rows = [...headerAbove(root), ...rows];
-  const fresh = rows.filter(row => told.get(row) !== `${row.ariaRowIndex}${row.childElementCount}${row.textContent}`)
-    .filter(row => isShown(row) && row.ariaHidden !== 'true').slice(0, most);
-  const pane = fresh.length ? scrollerOf(fresh.at(-1), false) : null;
-  const offset = pane?.scrollTop - (pane === document.scrollingElement ? 0 : pane?.getBoundingClientRect().top);
-  return fresh.map(row => {
-    told.set(row, `${row.ariaRowIndex}${row.childElementCount}${row.textContent}`);
+  const isCards = shapes.has(root);
+  const rows = inParts(root, withHeader(root, rowsOf(root), anew));
+  const stamp = parts => parts.map(row => `${row.ariaRowIndex}${row.ariaPosInSet}${row.childElementCount}${row.textContent}`).join();
+  const isTold = parts => told.get(parts[0]) === stamp(parts);
+  const {true: kept = [], false: changed = []} = Object.groupBy(rows, isTold);
+  const fresh = changed.filter(([row]) => isShown(row) && row.ariaHidden !== 'true').slice(0, most);
+  if (!fresh.length) return [];
+  const pane = scrollerOf(fresh.at(-1)[0], false);
+  const offset = pane.scrollTop - (pane === document.scrollingElement ? 0 : pane.getBoundingClientRect().top);
+  const joins = kept.some(([row]) => (isCards ? row !== shapes.get(root).header : !onlyHeads(row)));
+  const mostParts = rows.reduce((count, parts) => Math.max(count, parts.length), 1);
+  const isNarrow = !isCards && sampleOf(fresh).every(parts => hidesColumns(root, parts));
+  return fresh.map(parts => {
+    const [row] = parts;
+    told.set(row, stamp(parts));
+    if (!serials.has(row)) serials.set(row, ++lastSerial);
     const {top, left, height} = boxOf(row);
-    const part = row.parentElement?.localName;
+    const filters = !isCards && isFilterRow(root, row);
+    const part = filters ? 'thead' : row.parentElement?.localName;
     return {
-      cells: cellsOf(root, row), index: shapes.has(root) ? 0 : number(row, 'aria-rowindex'),
+      cells: filters ? [] : joinedCells(root, parts), index: isCards ? 0 : number(row, 'aria-rowindex'),
       top: top + offset, left, height, part: part === 'thead' || part === 'tfoot' ? part : '',
+      serial: serials.get(row), joins, lacks: isNarrow || parts.length < mostParts,
     };
   });
 };
+
+// Whether a pane holds nothing but these rows, and keeps room for more of them than are drawn.
+function keepsRoom(pane, rows) {
+  if (rows.length < 3 || rows.length > MOST_DRAWN || pane === document.scrollingElement) return false;
+  const boxes = rows.map(boxOf);
+  const drawn = Math.max(...boxes.map(box => box.bottom)) - Math.min(...boxes.map(box => box.top));
+  const besides = pane.textContent.length - rows.reduce((sum, row) => sum + row.textContent.length, 0);
+  return besides < LONGEST_CARD && pane.scrollHeight - drawn > Math.max(200, boxes[0].height * 3);
+}
 
 cave.recordsState = root => {
   if (!root.isConnected) return null;
@@ -47,8 +97,10 @@ cave.recordsState = root => {
   const extent = root.contains(pane) || pane.firstElementChild?.contains(root) ? pane.scrollHeight : root.scrollHeight;
   return {
     count: rows.length, first: said(rows[0]), last: said(rows.at(-1)), language: root.closest('[lang]')?.lang ?? '',
-    rowCount: number(root, 'aria-rowcount'), columnCount: number(root, 'aria-colcount'),
-    isVirtual: pane !== document.scrollingElement ? extent > drawn * 2 + pane.clientHeight : root.scrollHeight > drawn * 2 + innerHeight,
+    rowCount: number(root, 'aria-rowcount') || (rows.length && number(rows[0], 'aria-setsize') * shapes.has(root)),
+    columnCount: number(root, 'aria-colcount'),
+    isVirtual: keepsRoom(pane, rows) ||
+      (pane !== document.scrollingElement ? extent > drawn * 2 + pane.clientHeight : root.scrollHeight > drawn * 2 + innerHeight),
   };
 };
 
@@ -69,6 +121,9 @@ cave.scrollRecords = async (root, way) => {
   }[way];
   pane.scrollBy({...by, behavior: 'instant'});
   const moved = [pane.scrollLeft, pane.scrollTop].join() !== before;
-  for (let frames = 0; moved && frames < 2; frames++) await cave.paint();
+  for (let frames = 0, text = null; moved && frames < MOST_FRAMES; frames++) {
+    await cave.paint();
+    if (text === (text = rows.length > MOST_DRAWN ? '' : root.textContent)) break;
+  }
   return moved;
 };

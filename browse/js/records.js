@@ -6,6 +6,7 @@ const CELL = 'td, th, [role=cell], [role=gridcell], [role=columnheader], [role=r
 const AROUND = 'nav, aside, body > header, body > footer, [role=navigation], [role=banner],' +
   '[role=contentinfo], [role=complementary], [role=menu], [role=tablist], select';
 const SAMPLE = 12;
+const MOST_TWINNED = 40; // lists on a page among which split tables are looked for
 const LONGEST_CARD = 600; // characters that count towards a list's weight
 
 const parentOf = node => node.assignedSlot ?? node.parentElement ?? node.parentNode?.host ?? null;
@@ -25,6 +26,8 @@ function* upFrom(node) {
   for (let each = node; each; each = parentOf(each)) yield each;
 }
 
+const pathOf = element => [...upFrom(element)].map(each => each.localName).join();
+
 // The nearest descendants that match, without going into a table of their own.
 function nearest(node, selector, found = []) {
   for (const child of elementsOf(node)) {
@@ -35,7 +38,7 @@ function nearest(node, selector, found = []) {
 }
 
 const rowsOf = root => (shapes.has(root) ? cardsOf(root) : nearest(root, ROW));
-const cellsOf = (root, row) => (shapes.has(root) ? fieldsOf(row, tagsOf(root)) : nearest(row, CELL).flatMap(tableCell));
+const cellsOf = (root, row) => (shapes.has(root) ? cardCells(root, row) : nearest(row, CELL).flatMap(tableCell));
 const onlyHeads = row => nearest(row, CELL).every(cell => cell.matches('th, [role=columnheader]') || !hasText(cell));
 const isHeaderOnly = table => nearest(table, ROW).slice(0, 6).every(onlyHeads);
 
@@ -45,34 +48,41 @@ function describe(root) {
   const mean = measure => sample.reduce((sum, cells) => sum + measure(cells), 0) / (sample.length || 1);
   const width = mean(cells => Math.min(cells.filter(cell => cell.text).length, 8));
   const length = mean(cells => cells.reduce((sum, cell) => sum + cell.text.length, 0));
-  const isCards = shapes.has(root);
-  const heads = isCards ? [] : sample[0]?.filter(cell => cell.heads).map(cell => cell.text || cell.button) ?? [];
+  const header = shapes.get(root)?.header;
+  const isCards = shapes.has(root) && !header;
+  const heads = isCards ? [] : (header ? cellsOf(root, header) : sample[0])?.filter(cell => cell.heads).map(cell => cell.text || cell.button) ?? [];
   const isLayout = !isCards && !heads.length && root.querySelector(TABLE) !== null;
   const isAround = [...upFrom(root)].some(each => each.matches(AROUND));
   const weight = Math.max(rows.length, number(root, 'aria-rowcount')) * width * Math.min(length, LONGEST_CARD) ** 0.5 *
     (isAround || isLayout || length > LONGEST_CARD * 4 ? 0.02 : 1) * (isCards ? (width < 1.5 ? 0.3 : 1) : heads.length ? 6 : 2);
-  const place = [...upFrom(root)].map(each => each.localName).join();
-  return {isCards, rows: rows.length, width, weight, isAround, heads: heads.slice(0, 3).join(), place};
+  return {
+    isCards, rows: rows.length, width, weight, isAround, heads: heads.slice(0, 3).join(), place: pathOf(root),
+    kind: shapes.has(root) ? listKind(root, rows[0]) : '', shape: [...shapes.get(root)?.shape ?? []], tags: isCards ? [...tagsOf(root)] : [],
+  };
 }
 
 let found = [];
 
-cave.findRecords = () => {
+cave.findRecords = earlier => {
   found = [];
   const visit = element => {
     if (!isShown(element)) return;
     const isTable = element.matches(TABLE) && !element.matches('[role=presentation], [role=none]');
     const isList = !isTable && !element.matches(`${ROW}, tbody, thead, [role=rowgroup]`) &&
-      !element.querySelector(':scope > [role=row], :scope > [role=rowgroup]') && asList(element);
+      !element.querySelector(':scope > [role=row], :scope > [role=rowgroup]') && (asSequel(element, earlier) || asList(element));
     if ((isTable && (!isHeaderOnly(element) || element.querySelector('tbody:empty'))) || isList) found.push(element);
     const inside = isTable ? [...element.querySelectorAll(TABLE)].slice(0, 50) : elementsOf(element);
     const cards = new Set(isList ? cardsOf(element) : []);
     for (const child of inside) {
-      if (!cards.has(child) || child.textContent.length > LONGEST_CARD || child.querySelector(TABLE)) visit(child);
+      if (!cards.has(child) || earlier?.place.endsWith(pathOf(child)) ||
+        child.textContent.length > LONGEST_CARD || child.querySelector(TABLE)) visit(child);
     }
   };
   if (document.body) visit(document.body);
   found = [...new Set(found)];
+  const breadth = table => table.textContent.length - found.indexOf(table) / found.length;
+  const isPinnedPart = root => !shapes.has(root) && twinsOf(root).some(twin => found.includes(twin) && breadth(twin) > breadth(root));
+  if (found.length < MOST_TWINNED) found = found.filter(root => !isPinnedPart(root));
   return found.map(describe);
 };
 

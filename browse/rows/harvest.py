@@ -37,7 +37,9 @@ class Harvest:
         self._watch = Watch(browser)
         self._language = ""
         self._earlier = 0  # rows on the pages before this one
-        self._way = ""  # in which the next sweep goes
+        self._first_reading = 0  # rows
+        self._total_may_grow = False  # a grid may count only the rows that it has loaded
+        self._way = "right"  # in which the next sweep goes
 
     @property
     def count(self) -> int:
@@ -68,8 +70,9 @@ class Harvest:
         state = await self._state()
         if state.is_virtual or state.row_count:
             permit(Step(None, "scroll"))
-            await self._scroll("start")
+            await self._to_the_start()
         await self._read(anew=True)
+        self._first_reading = self.count
         try:
             while True:
                 state = await self._through(permit)
@@ -81,14 +84,20 @@ class Harvest:
                     self.has_more = True
                     return
                 if at is None:
-                    if not await self._grows_at_its_end(permit, state):
-                        return
-                    continue
+                    if await self._grows_at_its_end(permit, state):
+                        continue
+                    # A list that grew in place may leave its first page's numbers standing.
+                    has_grown = self.sheets[-1].count > self._first_reading and not state.is_virtual
+                    if pagers.pages_left(around) and not (has_grown or self._is_all_in()):
+                        raise Stopped("the page says that it exists, but no control leads to it")
+                    return
                 permit(Step(Locator("", around.controls[at].text), "click"))
                 seen.add((state.first, state.last, state.count))
                 if (now := await self._turn(state, around, at)) is None:
                     return
                 if (now.first, now.last, now.count) in seen and not self._expects_more():
+                    if self._is_all_in() or pagers.pages_left(around) == 0:
+                        return  # some pagers go round from the last page to the first
                     raise Stopped("it repeats an earlier page")
                 is_appended = now.first == state.first and now.count > state.count
                 if not (
@@ -96,12 +105,13 @@ class Harvest:
                 ):
                     self._earlier = self.count
                     self.sheets.append(Sheet())
-                    self._way = ""
                     if now.is_virtual or now.row_count:
-                        await self._scroll("start")
+                        await self._to_the_start()
                 await self._read(anew=not self.sheets[-1].count)
         finally:
             self._watch.disarm()
+            if self._total_may_grow and self.total and self.count > self.total.rows:
+                self.total = None
 
     def _expects_more(self) -> bool:
         """Pages that are truly alike are kept, if the page's own count says that they are there."""
@@ -120,6 +130,7 @@ class Harvest:
         if state.row_count and not (self.total and self.total.is_sure):
             heads = max(numbers, default=sum(row.is_header for row in sheet.rows()))
             if state.row_count - heads > sheet.count or self.total is None:
+                self._total_may_grow = True
                 self.total = Total(
                     max(state.row_count - heads, min(state.row_count, sheet.count)), True
                 )
@@ -144,6 +155,10 @@ class Harvest:
         self._watch.arm()
         return await self._source.scroll(way)
 
+    async def _to_the_start(self) -> None:
+        if await self._scroll("start"):
+            await self._watch.settle()
+
     async def _read_when_drawn(self) -> bool:
         """A grid draws its rows within two frames, unless it must fetch them or puts it off."""
         is_news = await self._read()
@@ -159,7 +174,7 @@ class Harvest:
             sheet = self.sheets[-1]
             if state.column_count > sheet.narrowest():
                 permit(Step(None, "scroll"))
-                await self._across()
+                await self._across(state.column_count)
             if not (state.is_virtual or state.row_count > sheet.count or sheet.count > state.count):
                 break
             permit(Step(None, "scroll"))
@@ -169,18 +184,20 @@ class Harvest:
             state = await self._state()
         return state
 
-    async def _across(self) -> None:
-        """From one side to the other and next time back, so that no move is wasted."""
-        for way in [self._way] if self._way else ["left", "right"]:
+    async def _across(self, columns: int) -> None:
+        """Until the rows are whole, and next time back, so that no move is wasted."""
+        for _ in range(2):
+            way, self._way = self._way, "left" if self._way == "right" else "right"
             for _ in range(_MOST_PANES):
                 if not await self._scroll(way):
                     break
                 await self._read_when_drawn()
-            self._way = "left" if way == "right" else "right"
+                if self.sheets[-1].narrowest() >= columns:
+                    return
 
     async def _grows_at_its_end(self, permit: Permit, state: State) -> bool:
         """An endless list fetches more once its last row is in view."""
-        if self.total and self.total.is_sure and self.count >= self.total.rows:
+        if self.total and self.total.is_sure and self._is_all_in() and not self._total_may_grow:
             return False
         permit(Step(None, "scroll"))
         for attempt in range(_RETRIES + 1):
@@ -244,7 +261,7 @@ class Harvest:
         raise Stopped("its pager changed nothing")
 
     def _is_all_in(self) -> bool:
-        return self.total is not None and self.count >= self.total.rows
+        return self.total is not None and self.count == self.total.rows
 
     async def _pause(self, seconds: float) -> None:
         self._progress(f"{self.count} rows; waiting {seconds:.0f} s, as the server asks")

@@ -18,7 +18,7 @@ from browse.page.tab import Tab
 
 _FRAME_SECONDS = 3
 _MOST_SOURCES = 12
-_SCRIPTS = ("records", "record_cells", "record_cards", "record_reading", "pagers")
+_SCRIPTS = ("records", "record_cells", "record_cards", "record_parts", "record_reading", "pagers")
 
 
 class About(Struct, rename="camel"):
@@ -29,6 +29,10 @@ class About(Struct, rename="camel"):
     is_around: bool  # in a menu, sidebar or footer
     heads: str
     place: str
+    # Of cards, so that they are known and read alike on the next page:
+    kind: str
+    shape: list[str]
+    tags: list[str]
 
 
 class State(Struct, rename="camel"):
@@ -64,7 +68,7 @@ class Source:
             old = self.about
             alike = [
                 s
-                for s in await find_all(tab)
+                for s in await find_all(tab, old)
                 if (s.about.is_cards, s.about.is_around) == (old.is_cards, old.is_around)
             ]
             same = [s for s in alike if (s.about.heads, s.about.place) == (old.heads, old.place)]
@@ -77,8 +81,9 @@ class Source:
         return msgspec.convert(await self.element.run(name, *args), shape)
 
 
-async def find_all(tab: Tab) -> list[Source]:
-    """Those of every frame, the weightiest first."""
+async def find_all(tab: Tab, earlier: About | None = None) -> list[Source]:
+    """Those of every frame, the weightiest first. Where a list stood earlier, one card will do."""
+    hint = msgspec.to_builtins(earlier) if earlier and earlier.shape else None
     found: list[tuple[About, Frame, int]] = []
     for frame in tab.frames:
         with suppress(*(ProtocolError, TimeoutError) if frame.parent else ()):
@@ -86,9 +91,11 @@ async def find_all(tab: Tab) -> list[Source]:
                 _FRAME_SECONDS if frame.session is not tab.session else None
             ):
                 await _load_scripts(frame)
-                abouts = msgspec.convert(await frame.run("findRecords"), list[About])
+                abouts = msgspec.convert(await frame.run("findRecords", hint), list[About])
                 found += [(about, frame, at) for at, about in enumerate(abouts)]
-    found.sort(key=lambda each: -each[0].weight)
+    found.sort(
+        key=lambda each: (hint is not None and each[0].kind != hint["kind"], -each[0].weight)
+    )
     sources = []
     for about, frame, at in found[:_MOST_SOURCES]:
         reply = frame.start("recordsAt", at, by_value=False, executionContextId=frame.world)

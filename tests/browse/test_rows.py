@@ -233,3 +233,136 @@ def test_python_gets_dicts_or_instances(shared_cli, site, monkeypatch):
         assert lines.complete and lines[24] == Line(code="R-00024", amount=36)
         with pytest.raises(CaveError, match="row 1 does not fit Wrong"):
             browser.rows(lines.recovery_handle, model=Wrong)
+
+
+def blocks(cells, role="", style=""):
+    inside = "".join(f"<div {role} style='flex:0 0 100px'>{cell}</div>" for cell in cells)
+    return f"<div {'role=row' * bool(role)} style='display:flex;height:30px;{style}'>{inside}</div>"
+
+
+def test_a_sort_arrow_and_a_row_of_filters_are_not_part_of_the_header(rows, site):
+    head = "<tr><th>Code ▼<th>Amount<th><tr><td><input><td><select><option>All</select><td>"
+    html = lists.table(ROWS).replace(lists.HEAD, f"<thead>{head}</thead>")
+    assert rows(site.page(html))[1] == [["Code", "Amount"], *ROWS]
+
+
+def test_a_grids_row_of_filters_is_no_gap_before_a_later_page(rows, site):
+    def row(number, cells, role="gridcell"):
+        return blocks(cells, f"role={role}").replace("role=row", f"role=row aria-rowindex={number}")
+
+    head = row(1, ["Code", "Amount"], "columnheader") + row(2, ["<input>", "<input>"])
+    pages = ["".join(row(at + 3, ROWS[at]) for at in range(n, n + 3)) for n in (0, 3)]
+    html = f"""<div role=grid aria-rowcount=8><div role=rowgroup>{head}</div>
+    <div role=rowgroup id=drawn>{pages[0]}</div></div><template id=later>{pages[1]}</template>
+    <button onclick="drawn.innerHTML = later.innerHTML; this.disabled = true">Next</button>"""
+    result, saved = rows(site.page(html), "--all")
+    assert (result.status, saved[1:]) == (0, ROWS[:6])
+
+
+def test_a_pager_that_goes_round_ends_at_its_last_page(rows, site):
+    url = lists.paged(
+        site, ROWS, lambda at, last: f"<p>{links(at, last)}<a href=?n={at % last + 1}>Next</a>"
+    )
+    result, saved = rows(url, "--all")
+    assert (result.status, saved[1:]) == (0, ROWS)
+
+
+@pytest.mark.parametrize(
+    ("pager", "status", "said"),
+    [("<p>Page 1 of 3", 1, "no control leads to it"), ("<p>25 results", 0, "no way to the rest")],
+)
+def test_a_pager_that_is_not_understood_is_not_the_end(rows, site, pager, status, said):
+    result, _ = rows(
+        lists.paged(site, ROWS, lambda *_: f"{pager}</p><a href=?n=2>Onward</a>"), "--all"
+    )
+    assert result.status == status and said in result.out and "to the end" not in result.out
+
+
+@pytest.mark.parametrize("kind", ["guessed", "redrawn", "late"])
+def test_a_virtual_list_with_no_numbers_is_read_once_and_in_order(rows, site, kind):
+    result, saved = rows(site.page(lists.unnumbered(lists.records(60), kind)), "--all")
+    assert (result.status, saved[1:]) == (0, lists.records(60))
+
+
+def test_a_virtual_list_that_leaps_over_rows_is_incomplete(rows, site):
+    result, _ = rows(site.page(lists.unnumbered(lists.records(60), "leaping")), "--all")
+    assert result.status == 1 and "never came whole" in result.err
+
+
+def test_a_short_virtual_list_is_not_taken_for_whole(rows, site):
+    result, saved = rows(site.page(lists.unnumbered(lists.records(28), "redrawn")))
+    assert len(saved) < 28 and "there is more" in result.out
+
+
+@pytest.mark.parametrize("kind", ["tables", "groups", "copy"])
+def test_pinned_columns_that_are_drawn_apart_are_joined(rows, site, kind):
+    data = [[code, amount, f"n{code}"] for code, amount in ROWS[:5]]
+
+    def part(columns, left):
+        body = "".join(blocks(row[columns], "role=cell") for row in data)
+        head = blocks(
+            ["Code", "Amount", "Note"][columns], "role=columnheader", "position:absolute;top:0"
+        )
+        role = "rowgroup" if kind == "groups" else "table"
+        return f"<div role={role} style='position:absolute;padding-top:30px;left:{left}px;width:{100 * len(data[0][columns])}px'>{body}{head}</div>"
+
+    main = part(slice(3), 0) if kind == "copy" else part(slice(1, 3), 100)
+    html = f"<div {'role=table' * (kind == 'groups')}>{main}{part(slice(1), 0)}</div>"
+    assert rows(site.page(html))[1] == [["Code", "Amount", "Note"], *data]
+
+
+def test_two_tables_side_by_side_stay_two(rows, site):
+    html = f"<div style=display:flex>{lists.table(ROWS[4:8])}{lists.table(ROWS[:4])}</div>"
+    result, saved = rows(site.page(html))
+    assert saved[1:] == ROWS[4:8] and "also [" in result.out
+
+
+def test_columns_that_are_neither_drawn_nor_numbered_are_missed_aloud(rows, site):
+    body = "".join(blocks(row, "role=gridcell", "width:2000px") for row in ROWS[:4])
+    url = site.page(f"<div role=grid><div style=width:200px;overflow:auto>{body}</div></div>")
+    assert "some columns are not drawn" in rows(url)[0].out
+    assert rows("--all")[0].status == 1
+
+
+@pytest.mark.parametrize("header", ["none", "bold", "table"])
+def test_an_empty_block_shifts_no_column(rows, site, header):
+    data = [["Ada", "", "Kenya"], ["Bo", "Köln", ""], ["Chen", "", "Peru"], ["Dara", "Lima", ""]]
+    names = ["Name", "City", "Land"]
+    cells = "".join(f"<th style=width:100px;padding:0>{name}" for name in names)
+    above = {
+        "bold": blocks(names, style="font-weight:bold"),
+        "table": f"<table cellspacing=0><tr>{cells}</table>",
+    }
+    _, saved = rows(site.page(f"<div>{above.get(header, '')}{''.join(map(blocks, data))}</div>"))
+    assert saved == [names if header in above else ["text", "text_2", "text_3"], *data]
+
+
+def cards(records):
+    return f"<ul>{''.join(f'<li><h3>{code}</h3><p>{amount}</p>' for code, amount in records)}</ul>"
+
+
+def test_a_last_page_with_one_card_is_not_mistaken_for_another_list(rows, site):
+    other = cards([["Help", "Ask us"]] * 3).replace("<ul>", "<ul class=tips>")
+    last = site.page(other + cards(ROWS[10:11]))
+    result, saved = rows(site.page(f"{other}{cards(ROWS[:10])}<a href={last}>Next</a>"), "--all")
+    assert (result.status, saved[1:]) == (0, ROWS[:11])
+
+
+def test_batches_that_come_in_blocks_of_their_own(rows, site):
+    later = "".join(f"<section>{cards(ROWS[at : at + 5])}</section>" for at in (5, 10))
+    html = f"""<section>{cards(ROWS[:5])}</section><template id=later>{later}</template>
+    <button onclick="this.before(later.content.firstChild ?? '')">Load more</button>"""
+    assert rows(site.page(html), "--all")[1][1:] == ROWS[:15]
+
+
+def test_a_count_of_the_rows_loaded_so_far_is_not_the_end(rows, site):
+    later = "".join(f"<tr><td>{code}<td>{amount}<td>" for code, amount in ROWS[20:])
+    html = lists.table(ROWS[:20]).replace("<table>", "<table aria-rowcount=21 cellpadding=20>")
+    script = f"onscroll = () => {{ onscroll = null; document.querySelector('tbody').insertAdjacentHTML('beforeend', '{later}') }}"
+    result, saved = rows(site.page(f"{html}<script>{script}</script>"), "--all")
+    assert saved[1:] == ROWS and "to the end" in result.out
+
+
+def test_batches_that_are_already_there_are_one_list(rows, site):
+    batches = "".join(cards(ROWS[at : at + 10]) for at in (0, 10, 20))
+    assert rows(site.page(f"<div>{batches}</div>"))[1][1:] == ROWS

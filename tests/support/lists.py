@@ -68,3 +68,28 @@ def virtual(count, columns, numbered=True):
       const rs = [0, ...range(1 + Math.floor(pane.scrollTop / 30), 12, {count + 1}).sort((a, b) => a % 12 - b % 12)];
       all.innerHTML = rs.map(r => {"row(r, [0]) + row(r, cs)" if numbered else "row(r, [0, ...cs])"}).join('');
     }})()</script>"""
+
+
+def unnumbered(rows, kind):
+    """A virtual table whose rows have no numbers.
+
+    "guessed" keeps its rows and "redrawn" makes them anew, and both misjudge the room above them.
+    "late" first draws stand-ins, and "leaping" skips some rows.
+    """
+    return f"""<div id=pane style="height:300px;overflow:auto;overflow-anchor:none">
+    <div id=room style="box-sizing:border-box;height:{len(rows) * 30}px"><table cellspacing=0><tbody id=drawn></table></div></div>
+    <script>const rows = {json.dumps(rows)}, kind = '{kind}', made = [];
+    const make = cells => Object.assign(document.createElement('tr'), {{style: 'height:30px', innerHTML: '<td>' + cells.join('<td>')}});
+    let timer;
+    function draw(waits) {{
+      let first = Math.floor(pane.scrollTop / 30);
+      if (kind === 'leaping' && first) first = Math.max(first, 30);
+      const error = kind === 'guessed' || kind === 'redrawn' ? (first > 15 && first < 40) * 70 : 0;
+      room.style.paddingTop = first * 30 - error + 'px';
+      drawn.replaceChildren(...rows.slice(first, first + 15).map((cells, at) =>
+        waits ? make(['Loading', '']) : kind === 'guessed' ? made[first + at] ??= make(cells) : make(cells)));
+      clearTimeout(timer);
+      if (waits) timer = setTimeout(draw, 150);
+    }}
+    pane.onscroll = () => draw(kind === 'late');
+    draw()</script>"""

@@ -101,7 +101,8 @@ def _judge(
         )
     elif not call.args.all:
         said += [f"{drawn} of {harvest.columns} columns"] * (drawn < harvest.columns)
-        if is_short := is_short or harvest.has_more or drawn < harvest.columns:
+        said += ["some columns are not drawn"] * (is_narrow := harvest.sheets[0].lacks_cells())
+        if is_short := is_short or is_narrow or harvest.has_more or drawn < harvest.columns:
             said.append(worded(("there is more, with ", Way("argument", "all")), call.frontend))
     elif gaps or (is_short and total and total.is_sure and not harvest.began_later):
         lack = (
@@ -111,6 +112,8 @@ def _judge(
         )
         said.append("incomplete")
         error = CaveError(_INCOMPLETE, lack)
+    elif is_short and not harvest.began_later:
+        said.append("no way to the rest was found")
     else:
         said.append("all, as the page says" if total and total.rows == count else "to the end")
     table.ending = "; ".join(said)
