@@ -99,11 +99,17 @@ def _fields(page: Page, wanted: Locator, kinds: frozenset[str]) -> Iterator[list
     yield from _named(wanted, fields)
     # A dropdown is often only a button or a clickable that shows its value.
     lookalikes = [c for c in page.controls.values() if "listbox" in kinds and c.role in _TRIGGERS]
-    yield from _named(wanted, fields + lookalikes, partial(label_of, page))
+    yield from _named(wanted, [*fields, *filter(_opens, lookalikes)], partial(label_of, page))
     yield from _named(wanted, lookalikes)
     name = wanted.name or ""
     texts = [f for f in fields if f.role not in roles.TOGGLES and not wanted.exact]
     yield [f for f in texts if any(names.has_words(name, t) for t in (f.name, label_of(page, f)))]
+
+
+def _opens(trigger: Node) -> bool:
+    """A plain button beside a label may as well be its Delete."""
+    has_a_list = not {"collapsed", "expanded"}.isdisjoint(trigger.states)
+    return trigger.role != "button" or has_a_list or trigger.name.endswith(tuple("▾▼⌄˅"))
 
 
 def label_of(page: Page, field: Node) -> str:

@@ -166,6 +166,7 @@ class _Builder:
             node.states += ("struck",) * (dom_id in layout.struck_controls)
             node.states += ("hover",) * (dom_id in layout.hovers)
             node.side = layout.sides.get(dom_id, 0)
+            node.options = node.options or layout.options.get(dom_id, ())
 
     def _element(self, raw: RawNode, role: str, depth: int, out: list[Node]) -> None:
         dom_id, layout = raw.dom_id, self._layout

@@ -109,6 +109,7 @@ class Layout(Struct, omit_defaults=True):
     unspoken_last: dict[int, list[tuple[str, bool]]] = {}
     unspoken_regions: int = 0  # aria-hidden, and perhaps covered or shut
     hints: dict[int, str] = {}
+    options: dict[int, tuple[str, ...]] = {}  # of a closed dropdown that has no role
     placeholders: dict[int, str] = {}
     editors: dict[int, str] = {}  # a code editor's outer element, and the lines that it shows
     frames: dict[int, int] = {}  # an iframe's element to its place in the list of frames

@@ -3,16 +3,20 @@
 import asyncio
 from time import monotonic
 
+from a11y.identity import answers
 from a11y.page import Page
 from browse.actions.actionability import Stage
+from browse.actions.targets import NotThere, uid_for
 from browse.errors import ActionFailed
 from browse.page import navigation
 from cavebase.advice import LONGER
+from cavebase.steps import Step
 from cavebase.text import clean, quote, shorten
 from policies.urls import permitted_url
 
 WAIT_SECONDS = 10.0
 _POLL_SECONDS = 0.05
+_LONGEST_QUESTION = 200
 
 
 async def open_url(stage: Stage, _: None, values: list[str]) -> None:
@@ -80,6 +84,21 @@ def shows(page: Page, text: str) -> bool:
 def _squeezed(text: str) -> str:
     """The view puts spaces around controls that the page's own sentence may not have."""
     return "".join(text.casefold().split())
+
+
+async def as_a_click(stage: Stage, step: Step) -> Step:
+    """With no dialog of the browser's, `accept` and `dismiss` answer one that the page draws."""
+    if step.action not in ("accept", "dismiss") or step.values or stage.browser.dialogs.open:
+        return step
+    page = (await stage.look()).page
+    if (dialog := answers.front_dialog(page)) is None:
+        return step
+    button = answers.answering(dialog, agrees=step.action == "accept")
+    if button is None:
+        raise NotThere(f"it is not clear which button would {step.action} the dialog", "click one")
+    asked = " ".join(part for line in dialog.walk() for part in line.parts if isinstance(part, str))
+    stage.note(f"{button.name}, in answer to: {shorten(asked, _LONGEST_QUESTION)}")
+    return Step(uid_for(page, stage.uids, button), "click")
 
 
 async def accept(stage: Stage, _: None, values: list[str]) -> None:

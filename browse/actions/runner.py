@@ -74,7 +74,8 @@ class Runner:
                 with blaming_the_load(
                     stage.browser, step.target is not None or step.action == "wait"
                 ):
-                    await _take(stage, step := self._permit(step))
+                    step = self._permit(await page.as_a_click(stage, step))
+                    await _take(stage, step)
             except DialogOpen:
                 if not stage.input_sent:
                     raise

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from a11y.tree.payload import Frame, HiddenInput, Layout, RawNode
 from browse.capture import (
     aria_hidden,
+    closed_lists,
     concealed,
     drawn_states,
     icons,
@@ -62,6 +63,7 @@ def describe(dom: Dom, frame: Frame, listeners: roleless.Listeners, pairs: Pairs
     for index, role in offered.items():
         _offer(dom, index, role, present, layout)
     drawn_states.add_to(layout, dom, offered)
+    closed_lists.add_to(layout, dom, offered)
     _add_hints(dom, layout, spoken, offered)
     icons.add_to(layout, dom, spoken, glyphs, left_out)
     undrawn.add_to(layout, dom, left_out)

@@ -82,7 +82,7 @@ class Act(InSession[results.Changes]):
       drag TARGET | drag DX,DY                 upload FILE...
     On the page, where `page` may be left out:
       back    forward    reload    open URL    press KEY...    type TEXT    scroll ...    click X,Y
-      wait TEXT    wait gone TEXT    wait      accept [TEXT]    dismiss
+      wait TEXT    wait gone TEXT    wait      accept [TEXT]    dismiss    (any dialog)
 
     Words after `--` are never read as flags.
     """

@@ -25,7 +25,7 @@ PAGE = page(
         control("button", "Save", id=24),
         el("textbox", name="Deposit Amount *", id=30),
         el("paragraph", "Due date", el("textbox", name="YYYY-MM-DD", id=33)),
-        el("paragraph", "Currency", control("button", "Euro", id=34)),
+        el("paragraph", "Currency", control("button", "Euro ▾", id=34)),
         el("textbox", name="First name", id=31),
         el("textbox", name="Last name", id=32),
         el("grid", row("TK-204", edit(40)), row("TK-20", edit(41)), row("TK-7", "locked"), id=45),

@@ -41,3 +41,41 @@ def test_an_applications_frame_or_side_pane_is_none(browser, site, style):
 def test_a_card_is_named_by_its_words_and_not_its_emoji(browser, site):
     card = "<div onclick=0 style=cursor:pointer><div>📄</div><div>Invoices</div><div>12 open</div></div>"
     assert 'clickable "Invoices"' in browser("snapshot", site.page(card))
+
+
+def asking(*buttons):
+    row = "".join(f"<button onclick=\"report('{name}')\">{name}</button>" for name in buttons)
+    return f"<div style='{DIM}'><button aria-label=Close>×</button><p>Remove key A?<p>{row}</div>"
+
+
+@pytest.mark.parametrize(
+    ("buttons", "action", "clicked"),
+    [
+        (["Cancel", "Remove passkey"], "accept", "Remove passkey"),
+        (["Löschen", "Abbrechen"], "dismiss", "Abbrechen"),
+        (["Remove", "Save"], "accept", "Save"),
+    ],
+)
+def test_accept_and_dismiss_answer_a_dialog_that_the_page_draws(
+    browser, site, buttons, action, clicked
+):
+    browser.open(asking(*buttons))
+    assert "Remove key A?" in browser.act(action)
+    assert site.reported(1) == [clicked]
+
+
+@pytest.mark.parametrize("buttons", [["Cancel", "Remove one", "Remove all"], ["Close", "Delete"]])
+def test_accept_does_not_guess(browser, site, buttons):
+    browser.open(asking(*buttons))
+    assert "not clear" in browser.refused("accept")
+    assert not site.reports
+
+
+def test_a_closed_dropdown_lists_its_options_and_a_plain_button_is_none(browser, site):
+    view = browser.open("""<div><div onclick="m.hidden = !m.hidden">Small</div>
+    <div id=m hidden><div>Small</div><div>Large</div></div></div>
+    <div><div onclick=0>Question</div><div hidden><p>An answer<p>More of it</div></div>
+    <p>Status <button onclick="report('gone')">Delete</button>""")
+    assert 'clickable "Small" options ["Small","Large"]' in view and "An answer" not in view
+    browser.refused("Status", "select", "Paid")
+    assert not site.reports

@@ -179,12 +179,12 @@ SNAPSHOT = Tool(
 )
 ACT = Tool(
     "browser_act",
-    "Act; returns what changed. Chain steps [[uid,action,text],...] as far as you can guess, even "
-    "onto unseen pages: a miss stops and shows what is there. "
+    "Act; returns what changed. Chain steps [[uid,action,text],...] to the task's end, guessing "
+    "names on unseen pages: a miss stops and shows what is there. "
     'uid: 7, a name or label, "Edit" in "Order 147", "Save" in dialog, or page. '
     "action: open click dblclick rightclick hover fill type press select (any dropdown) "
-    "check uncheck scroll drag upload back forward reload wait (for text) accept "
-    "dismiss tab flow (text: --help). "
+    "check uncheck scroll drag upload back forward reload wait (for text) "
+    "accept (any dialog's main button) dismiss tab flow (text: --help). "
     "text: value, URL, key, direction, path, drop target. timeout: ms.",
     (
         text("action"),

@@ -15,7 +15,7 @@ SHOP = """<button onclick="panel.hidden = false">Settings</button>
 <div id=panel hidden><label>Email <input id=e></label><label>Plan <select id=p><option>Free<option>Pro</select></label>
 <button onclick="report(e.value + p.value)">Save</button></div>
 <ul><li>Order 146 <button>Delete</button><li>Order 147 <button onclick="sure.showModal()">Delete</button></ul>
-<dialog id=sure><button onclick="report(147); sure.close()">Delete</button></dialog>
+<dialog id=sure><button onclick="report(147); sure.close()">Delete</button><button>Cancel</button></dialog>
 <div role=dialog>Welcome</div><button onclick="this.after('Invoice total 42 EUR')">Bill</button>"""
 
 
