@@ -39,9 +39,12 @@ ACTIONS = {
     **dict.fromkeys(("focus", "check", "uncheck"), ("element", _NONE)),
     "drag": ("element", _ONE),
     "open": ("page", _ONE),
-    **dict.fromkeys(("back", "forward", "reload", "dismiss"), ("page", _NONE)),
+    **dict.fromkeys(("back", "forward", "dismiss"), ("page", _NONE)),
+    "reload": ("page", range(2)),
+    **dict.fromkeys(("resize", "emulate", "grant"), ("page", _SOME)),
     **dict.fromkeys(("wait", "accept"), ("page", _ANY)),
 }
+SETTING_UP = ("resize", "emulate")  # these may come before the first page
 
 
 class Locator(Struct, frozen=True, omit_defaults=True):

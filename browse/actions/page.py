@@ -10,6 +10,7 @@ from browse.actions.targets import NotThere, uid_for
 from browse.errors import ActionFailed
 from browse.page import navigation
 from cavebase.advice import LONGER
+from cavebase.errors import UsageError
 from cavebase.steps import Step
 from cavebase.text import clean, quote, shorten
 from policies.urls import permitted_url
@@ -34,8 +35,21 @@ async def forward(stage: Stage, _: None, __: list[str]) -> None:
     await _travel(stage, 1, "later")
 
 
-async def reload(stage: Stage, _: None, __: list[str]) -> None:
-    await _load(stage, "Page.reload")
+async def reload(stage: Stage, _: None, values: list[str]) -> None:
+    if not is_hard(values):
+        return await _load(stage, "Page.reload")
+    session = (await stage.tab()).session
+    session.send("Network.setCacheDisabled", cacheDisabled=True)  # also for what scripts fetch
+    try:
+        return await _load(stage, "Page.reload", ignoreCache=True)
+    finally:
+        session.send("Network.setCacheDisabled", cacheDisabled=False)
+
+
+def is_hard(values: list[str]) -> bool:
+    if values and values[0].lower() != "hard":
+        raise UsageError(f"reload does not take {quote(values[0][:40])}; give hard, or nothing")
+    return bool(values)
 
 
 async def _travel(stage: Stage, step: int, word: str) -> None:

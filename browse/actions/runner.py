@@ -4,14 +4,25 @@ from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any
 
 from a11y.page import Page
-from browse.actions import dragging, keyboard, keys, page, pointer, scrolling, select, uploading
+from browse.actions import (
+    dragging,
+    emulating,
+    keyboard,
+    keys,
+    page,
+    pointer,
+    scrolling,
+    select,
+    uploading,
+)
 from browse.actions.actionability import Stage
 from browse.errors import ProtocolError
+from browse.page import conditions
 from browse.page.dialogs import DialogOpen
 from browse.page.element import OBJECT_GROUP
 from browse.page.navigation import blaming_the_load, check_loaded
 from cavebase.errors import CaveError
-from cavebase.steps import Step
+from cavebase.steps import SETTING_UP, Step
 from policies.urls import permitted_url
 
 Permit = Callable[[Step], Step]  # refuses a step, or returns it with its paths made absolute
@@ -39,6 +50,9 @@ _ACTIONS: dict[str, Callable[[Stage, Any, list[str]], Coroutine[Any, Any, None]]
     "wait": page.wait,
     "accept": page.accept,
     "dismiss": page.dismiss,
+    "resize": emulating.resize,
+    "emulate": emulating.emulate,
+    "grant": emulating.grant,
 }
 _VALUE_CHECKS: dict[str, Callable[[list[str]], object]] = {
     **dict.fromkeys(("click", "dblclick", "rightclick", "hover"), pointer.read_options),
@@ -46,6 +60,10 @@ _VALUE_CHECKS: dict[str, Callable[[list[str]], object]] = {
     "type": keyboard.check_typed,
     "scroll": scrolling.read_scroll,
     "open": lambda values: permitted_url(values[0]),
+    "reload": page.is_hard,
+    "resize": conditions.read_size,
+    "emulate": conditions.read_changes,
+    "grant": emulating.read_permissions,
 }
 _EDITS = ("fill", "type", "select", "upload", "check", "uncheck")
 _READ_BACK = (*_EDITS, "drag")
@@ -82,7 +100,8 @@ class Runner:
                 if step.action in _READ_BACK:
                     stage.note(f"a dialog interrupted {step.action}, so it was not read back")
             else:
-                check_loaded(stage.browser)
+                if step.action not in SETTING_UP:  # as in going online again, on an error page
+                    check_loaded(stage.browser)
             self.done += 1
             if took:
                 await took(step, before)

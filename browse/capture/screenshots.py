@@ -34,6 +34,9 @@ async def areas(tab: Tab) -> tuple[Area, Area]:
     metrics = await tab.session.call("Page.getLayoutMetrics")
     view, page = metrics["cssLayoutViewport"], metrics["cssContentSize"]
     width, height = await tab.frames.main.run("viewport")
+    if tab.frames.main.is_on_a_phone:
+        view = metrics["cssVisualViewport"]
+        width, height = round(view["clientWidth"]), round(view["clientHeight"])
     whole = Area(0, 0, page["width"], page["height"])
     return Area(view["pageX"], view["pageY"], width, height), whole
 
@@ -73,10 +76,11 @@ async def take(tab: Tab, area: Area, marks: list[tuple[int, Area]]) -> bytes:
             await main.run("drawMarks", [[uid, *box] for uid, box in marks])
         shot = await tab.session.call(
             "Page.captureScreenshot",
-            clip={**area._asdict(), "scale": 1},
+            clip={**area._asdict(), "scale": 1 / tab.emulator.pixel_ratio},
             captureBeyondViewport=beyond or area.width > viewport.width + 1,
         )
     finally:
+        tab.emulator.restore_touch(tab.session)
         if marks and main.world is not None:
             main.start("clearMarks", executionContextId=main.world)
     return base64.b64decode(shot["data"])

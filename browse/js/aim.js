@@ -244,6 +244,7 @@ const inView = box => box.right > 0 && box.bottom > 0 && box.left < innerWidth &
 
 cave.cover = () => cover;
 cave.viewport = () => [innerWidth, innerHeight];
+cave.panned = () => [visualViewport.offsetLeft, visualViewport.offsetTop];
 
 cave.isHit = (frame, x, y) => {
   cover = null;

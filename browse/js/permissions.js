@@ -12,15 +12,17 @@ const PERMISSIONS = new Map([
   ['save', "to save a file through the system's dialog, so nothing was downloaded"],
   ['open', "to pick files through the system's dialog, which upload cannot answer"],
 ]);
+const GRANTS = new Map([['paste', 'clipboard'], ['copy', 'clipboard'], ['location', 'location'], ['notifications', 'notifications']]);
 const unanswered = new Map();
 
 function hearPermission({detail}) {
   const [what, outcome] = String(detail).split(' ');
   if (!PERMISSIONS.has(what)) return;
   unanswered.delete(what);
-  if (phase !== 'action') return;
-  if (outcome === 'asked') unanswered.set(what, performance.now());
-  if (outcome === 'denied') say('note', `the page was denied permission ${PERMISSIONS.get(what)}`);
+  if (phase !== 'action' && what !== 'location') return; // which pages ask for as they load
+  if (outcome === 'asked' && phase === 'action') unanswered.set(what, performance.now());
+  const remedy = GRANTS.has(what) ? `; the action \`grant ${GRANTS.get(what)}\` allows it` : '';
+  if (outcome === 'denied') say('note', `the page was denied permission ${PERMISSIONS.get(what)}${remedy}`);
 }
 
 const awaitsPermission = () => [...unanswered.values()].some(since => performance.now() - since < ANSWER_MS);

@@ -13,6 +13,7 @@ from browse.network.interceptor import Interceptor
 from browse.options import Options
 from browse.page.dialogs import Dialogs
 from browse.page.downloads import Downloads
+from browse.page.emulation import Emulator
 from browse.page.tab import AUTO_ATTACH, Tab
 from cavebase.advice import DOCTOR
 from cavebase.errors import CaveError
@@ -35,6 +36,7 @@ class Browser(ABC):
         self.tabs: dict[str, Tab] = {}
         self.interceptor = Interceptor(options, self.credentials, self.journal, self.tabs)
         self.downloads = Downloads(self.journal)
+        self.emulator = Emulator(options.viewport, attended=self._is_attended or options.headed)
         self.past_origins: set[str] = set()  # with storage that no open tab may have been at
         self._closed: set[str] = set()  # the ids of tabs that we used
         self.active: Tab | None = None
@@ -133,7 +135,7 @@ class Browser(ABC):
         tab = self.tabs[info["targetId"]] = Tab(
             info,
             session,
-            self.options,
+            self.emulator,
             self.journal,
             self.dialogs,
             self._prepare,

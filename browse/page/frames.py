@@ -24,6 +24,7 @@ class Frame:
         self.url = ""
         self.unreachable = ""  # the URL that an error page stands for
         self.is_pdf = False
+        self.is_on_a_phone = False  # whose screen may show only a part of the window
         self.viewer: CdpSession | None = None  # Chrome's own, whose frames we do not follow
         self.world: int | None = None
         self.main_world: int | None = None

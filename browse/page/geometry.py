@@ -29,6 +29,9 @@ async def on_screen(frame: Frame, point: Point, size: Point) -> Point | Blocked:
         if not await iframe.run("isHit", *point):
             return Blocked(iframe)
         frame = parent
+    if frame.is_on_a_phone:
+        left, top = await frame.run("panned")
+        return Point(point.x - left, point.y - top)
     return point
 
 

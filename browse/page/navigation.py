@@ -21,6 +21,7 @@ _ADVICE: dict[str, Sequence[Advice]] = {
     "ERR_CERT": ("fix the certificate, or ", Way("option", "insecure")),
     "ERR_NAME_NOT_RESOLVED": ["check the host's name and the network"],
     "ERR_CONNECTION_REFUSED": ["check the port and that the server is running"],
+    "ERR_INTERNET_DISCONNECTED": ["check the network, or end `emulate offline` with `online`"],
     "ERR_TOO_MANY_REDIRECTS": ["the site redirects in a loop"],
     "ERR_INVALID_AUTH_CREDENTIALS": (Way("option", "auth"), " USER:PASSWORD"),
     "ERR_PROXY": ["check --proxy, its login and that it is running"],

@@ -10,10 +10,10 @@ from browse.cdp.connection import CdpSession, Json, result
 from browse.events import Journal
 from browse.network.log import Network
 from browse.network.pdf_bodies import PdfBodies
-from browse.options import DEFAULT_VIEWPORT, Options
 from browse.page.console import Console
 from browse.page.dialogs import Dialogs
 from browse.page.downloads import Downloads
+from browse.page.emulation import Emulator
 from browse.page.frames import Frames
 from cavebase.errors import CaveError
 
@@ -26,7 +26,7 @@ class Tab:
         self,
         info: Json,
         session: CdpSession,
-        options: Options,
+        emulator: Emulator,
         journal: Journal,
         dialogs: Dialogs,
         prepare: Callable[[CdpSession], None],
@@ -43,11 +43,11 @@ class Tab:
         self.console = Console(journal)
         self.pdf_bodies = pdf_bodies
         self.downloads = downloads
+        self.emulator = emulator
         self.crashed = False
         self.borrowed = False  # it was open in a browser that we attached to
         self.opening_at = 0.0  # when the page last asked for a new tab
         self.chooser: tuple[CdpSession, Json] | None = None
-        self._options = options
         self._journal = journal
         self._dialogs = dialogs
         self._prepare = prepare
@@ -75,15 +75,7 @@ class Tab:
         session.send("Inspector.enable")
         # A tab in the background would run no animation frames.
         session.send("Emulation.setFocusEmulationEnabled", enabled=True)
-        if self._options.viewport or not self._attended:
-            width, height = self._options.viewport or DEFAULT_VIEWPORT
-            session.send(
-                "Emulation.setDeviceMetricsOverride",
-                width=width,
-                height=height,
-                deviceScaleFactor=1,
-                mobile=False,
-            )
+        self.frames.main.is_on_a_phone = bool(self.emulator.conditions.device)
         self._ready = self._join(session)
 
     async def ready(self) -> None:
@@ -119,6 +111,7 @@ class Tab:
         session.send("Log.enable")
         session.send("Performance.enable")
         session.send("Network.enable", maxTotalBufferSize=_BODY_BUFFER_BYTES, maxPostDataSize=1)
+        self.emulator.follow(session, is_a_tab=session is self.session)
         self.intercept_file_choosers(session, uploading=False)
         session.send("Target.setAutoAttach", **AUTO_ATTACH)
         running = session.send("Runtime.runIfWaitingForDebugger")

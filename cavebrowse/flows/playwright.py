@@ -11,6 +11,13 @@ from cavebrowse.flows.recorded import Flow, FlowStep
 _CALLS = {"dblclick": "dblclick()", "rightclick": 'click(button="right")'}
 _CALLS |= {action: f"{action}()" for action in ("click", "hover", "focus")}
 _ON_THE_PAGE = {"back": "go_back()", "forward": "go_forward()", "reload": "reload()"}
+_EMULATED = {
+    **{word: f"emulate_media(color_scheme={word!r})" for word in ("dark", "light")},
+    **{word: f"emulate_media(media={word!r})" for word in ("print", "screen")},
+    "reduced-motion": "emulate_media(reduced_motion='reduce')",
+    "offline": "context.set_offline(True)",
+    "online": "context.set_offline(False)",
+}
 _LANDMARKS = ("dialog", "navigation", "main", "banner", "complementary", "contentinfo", "form")
 _WHEEL = {"up": (0, -1), "top": (0, -100), "bottom": (0, 100), "left": (-1, 0), "right": (1, 0)}
 
@@ -76,6 +83,11 @@ def _action(step: FlowStep, folder: str) -> list[str]:
             return []
         case "open", _:
             return [f"page.goto({_text(step.values[0], is_a_url=True)})"]
+        case "resize", _ if len(sides := re.findall(r"\d+", " ".join(step.values))) == 2:
+            width, height = map(int, sides)
+            return [f"page.set_viewport_size({{'width': {width}, 'height': {height}}})"]
+        case "emulate", _ if all(word in _EMULATED for word in step.values):
+            return [f"page.{_EMULATED[word]}" for word in step.values]
         case "fill", _:
             return [f"{target}.fill({text})"]
         case "check" | "uncheck", _:

@@ -83,6 +83,10 @@ class Act(InSession[results.Changes]):
     On the page, where `page` may be left out:
       back    forward    reload    open URL    press KEY...    type TEXT    scroll ...    click X,Y
       wait TEXT    wait gone TEXT    wait      accept [TEXT]    dismiss    (any dialog)
+    To check a page:
+      resize 390x844    reload hard    grant clipboard|location|notifications
+      emulate dark|light|reduced-motion|print|touch|iphone|pixel|ipad|offline|slow|reset...
+      emulate de-DE Asia/Tokyo 52.52,13.40         a locale, a time zone, a location
 
     Words after `--` are never read as flags.
     """

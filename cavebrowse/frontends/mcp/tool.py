@@ -17,8 +17,8 @@ Effect = Literal["reads", "adds", "destroys"]
 
 _HINTS: dict[Effect, dict[str, bool]] = {
     "reads": {"readOnlyHint": True},
-    "adds": {"readOnlyHint": False, "destructiveHint": False},
-    "destroys": {"readOnlyHint": False, "destructiveHint": True},
+    "adds": {"destructiveHint": False},
+    "destroys": {"destructiveHint": True},
 }
 
 

@@ -46,7 +46,7 @@ class Recording:
     def opened(self, url: str) -> None:
         """Pages that were only looked at before the first step are no part of the task."""
         if self._steps or self.replayed:
-            self.add(Taken(FlowStep(do="open", values=[url])))
+            self.add(Taken(FlowStep(do="open", values=[url])), url)
         else:
             self.url = url
 

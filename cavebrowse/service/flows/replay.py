@@ -20,7 +20,7 @@ from browse.errors import ActionFailed
 from browse.events import Happening
 from browse.page.dialogs import DialogOpen
 from cavebase.errors import CaveError
-from cavebase.steps import Step
+from cavebase.steps import SETTING_UP, Step
 from cavebase.table import Table
 from cavebase.text import clean, quote, shorten
 from cavebrowse.flows.format import locator_of, step_of
@@ -37,7 +37,7 @@ from cavebrowse.service.session import Session
 from cavebrowse.service.sessions import CALL_SECONDS, Service, session_name
 
 _POLL_SECONDS = 0.1
-_HARMLESS = ("open", "wait", "hover", "scroll", "rows", "tab", "back", "forward")
+_HARMLESS = ("open", "wait", "hover", "scroll", "rows", "tab", "back", "forward", *SETTING_UP)
 
 
 @dataclass
@@ -65,7 +65,8 @@ class Replay:
 
     async def run(self, first: int = 0, *, afresh: bool = False) -> None:
         if not first:
-            for step in [Step(None, "open", ["about:blank"])] * afresh + [self._opening()]:
+            blank = [Step(None, "open", ["about:blank"])] * afresh
+            for step in [*blank, *self._undoing(), self._opening()]:
                 await self._take(FlowStep(do="open"), step)
             self._session.recording = Recording()
         for number, written in enumerate(self.flow.steps, 1):
@@ -95,6 +96,11 @@ class Replay:
     def _opening(self) -> Step:
         return Step(None, "open", [filled_url(self.flow.url, self.values)])
 
+    def _undoing(self) -> list[Step]:
+        """A flow that sets its own conditions must not start under those of its last run."""
+        actions = {step.do for step in self.flow.steps}
+        return [Step(None, "emulate", ["reset"])] * bool(actions & {"resize", "emulate"})
+
     def _step(self, written: FlowStep) -> Step:
         step = step_of(written, self.values)
         if step.action == "upload":  # a path in the file is from the file, and a parameter's is not
@@ -113,7 +119,7 @@ class Replay:
         seconds = CALL_SECONDS + 2 * (patience or APPEAR_SECONDS)
         runner = Runner([step], Permits(self.service, self.call).step)
         async with self.service.using(
-            self.call, opens_page=step.action == "open", seconds=seconds
+            self.call, opens_page=step.action in ("open", *SETTING_UP), seconds=seconds
         ) as session:
             for name in self.flow.passwords:
                 session.secrets.add(self.values.get(name, ""))

@@ -12,7 +12,7 @@ from browse.actions.actionability import Stage
 from browse.actions.runner import Runner
 from browse.page.dialogs import DialogOpen
 from cavebase.errors import CaveError
-from cavebase.steps import Step
+from cavebase.steps import SETTING_UP, Step
 from cavebase.text import counted
 from cavebrowse.operations.browser import Act
 from cavebrowse.operations.model import Call
@@ -38,7 +38,9 @@ async def act(service: Service, call: Call[Act]) -> Changes:
     seconds = CALL_SECONDS + (patience or 0) * len(steps) + _SECONDS_A_FURTHER_STEP * len(steps[1:])
     try:
         async with service.using(
-            call, opens_page=steps[0].action == "open", seconds=min(seconds, _LONGEST_CALL_SECONDS)
+            call,
+            opens_page=steps[0].action in ("open", *SETTING_UP),
+            seconds=min(seconds, _LONGEST_CALL_SECONDS),
         ) as session:
             stage = Stage(session.browser, session.camera, session.uids, session.secrets, patience)
             stage.deadline_of_call = session.deadline

@@ -66,6 +66,8 @@ async def draw(
     page, journal = look.page, session.browser.journal
     if look.unread_frames:
         trailer = f"{counted(look.unread_frames, 'frame')} not loaded; {trailer}"
+    if session.browser.emulator.conditions.network == "offline":
+        trailer = f"offline; {trailer}"
     happened = journal.take()
     session.uids.printed = {}
     try:
