@@ -3,6 +3,8 @@
 import os
 from collections.abc import Callable
 
+from cavebase.errors import CaveError
+
 
 def write_atomically(
     path: str, data: bytes, *, durable: bool = False, vet: Callable[[str], None] | None = None
@@ -25,3 +27,33 @@ def write_new(path: str, data: bytes, *, durable: bool) -> None:
         if durable:
             file.flush()
             os.fsync(file.fileno())
+
+
+def write_private(path: str, data: bytes) -> None:
+    """For a file that the caller asked for, whose link is followed."""
+    try:
+        target = os.path.realpath(path)
+        if os.path.exists(target) and not os.path.isfile(target):
+            raise OSError(0, "it is not a regular file")
+        write_atomically(target, data)
+    except OSError as error:
+        raise CaveError(
+            "cave_file_failed", f"cannot write {path} ({error.strerror})", "give another path"
+        ) from None
+
+
+def read_whole(path: str, most: int) -> bytes:
+    try:
+        if os.path.exists(path) and not os.path.isfile(path):
+            raise OSError(0, "it is not a regular file")
+        with open(path, "rb") as file:
+            data = file.read(most + 1)
+    except OSError as error:
+        raise CaveError(
+            "cave_file_failed", f"cannot read {path} ({error.strerror})", "check the path"
+        ) from None
+    if len(data) > most:
+        raise CaveError(
+            "cave_input_too_large", f"{path} is over {most} bytes", "give a smaller file"
+        )
+    return data

@@ -38,13 +38,13 @@ ACTIONS = {
     **dict.fromkeys(("fill", "select", "upload"), ("element", _SOME)),
     **dict.fromkeys(("focus", "check", "uncheck"), ("element", _NONE)),
     "drag": ("element", _ONE),
-    "open": ("page", _ONE),
+    **dict.fromkeys(("open", "har"), ("page", _ONE)),
     **dict.fromkeys(("back", "forward", "dismiss"), ("page", _NONE)),
     "reload": ("page", range(2)),
-    **dict.fromkeys(("resize", "emulate", "grant"), ("page", _SOME)),
+    **dict.fromkeys(("resize", "emulate", "grant", "mock"), ("page", _SOME)),
     **dict.fromkeys(("wait", "accept"), ("page", _ANY)),
 }
-SETTING_UP = ("resize", "emulate")  # these may come before the first page
+SETTING_UP = ("resize", "emulate", "mock")  # these may come before the first page
 
 
 class Locator(Struct, frozen=True, omit_defaults=True):
@@ -67,6 +67,13 @@ class Step(Struct, frozen=True):
     target: int | Locator | None  # a uid, a locator, or None for the page
     action: str
     values: list[str] = []
+
+
+def path_in(action: str, value: str) -> tuple[str, str]:
+    """A step's value as a prefix and the path of a file, which is "" if it names none."""
+    if action == "mock" and value.startswith("@"):
+        return "@", value[1:]
+    return ("", value) if action in ("upload", "har") else (value, "")
 
 
 def read_steps(steps: list[list[str]]) -> list[Step]:

@@ -13,6 +13,7 @@ from browse.actions import (
     pointer,
     scrolling,
     select,
+    traffic,
     uploading,
 )
 from browse.actions.actionability import Stage
@@ -53,6 +54,8 @@ _ACTIONS: dict[str, Callable[[Stage, Any, list[str]], Coroutine[Any, Any, None]]
     "resize": emulating.resize,
     "emulate": emulating.emulate,
     "grant": emulating.grant,
+    "mock": traffic.mock,
+    "har": traffic.save_har,
 }
 _VALUE_CHECKS: dict[str, Callable[[list[str]], object]] = {
     **dict.fromkeys(("click", "dblclick", "rightclick", "hover"), pointer.read_options),
@@ -100,7 +103,7 @@ class Runner:
                 if step.action in _READ_BACK:
                     stage.note(f"a dialog interrupted {step.action}, so it was not read back")
             else:
-                if step.action not in SETTING_UP:  # as in going online again, on an error page
+                if step.action not in (*SETTING_UP, "har"):  # these work on an error page too
                     check_loaded(stage.browser)
             self.done += 1
             if took:

@@ -8,6 +8,7 @@ from browse.cdp.connection import CdpSession, Json
 from browse.errors import Unavailable
 from browse.events import Journal
 from browse.network.auth import Credentials
+from browse.network.mocks import Mocks
 from browse.network.pdf_bodies import PdfBodies
 from browse.options import Options
 from policies.hosts import RESERVED_MARKS, host_of
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from browse.network.filter_proxy import FilterProxy
 
 _MOST_NOTED_HOSTS = 20
+_UPDATE_SECONDS = 5
 
 
 class Interceptor:
@@ -24,6 +26,8 @@ class Interceptor:
     ) -> None:
         self.proxy: FilterProxy | None = None
         self.pdf_bodies = PdfBodies()
+        self.mocks = Mocks()
+        self._scopes: list[CdpSession] = []
         self._options = options
         self._credentials = credentials
         self._journal = journal
@@ -41,17 +45,25 @@ class Interceptor:
         return self._options._replace(proxy=self.proxy.url)
 
     def follow(self, scope: CdpSession) -> asyncio.Future[bytes]:
-        """Without rules or credentials, Chrome pauses only URLs that may name a reserved host.
+        scope.on("Fetch.requestPaused", lambda event: self._paused(scope, event))
+        scope.on("Fetch.authRequired", lambda event: self._credentials.answer(scope, event))
+        self._scopes = [*(s for s in self._scopes if s.id in s.connection.sessions), scope]
+        return self._enable(scope)
+
+    async def update(self) -> None:
+        """After the mocks have changed. A tab that is stuck is not waited for."""
+        await asyncio.wait([self._enable(scope) for scope in self._scopes], timeout=_UPDATE_SECONDS)
+
+    def _enable(self, scope: CdpSession) -> asyncio.Future[bytes]:
+        """Without rules, credentials or mocks, Chrome pauses only what may be a reserved host.
 
         The cheaper blockers do not serve: setBlockedURLs lets navigations through, and the
         patterns of emulateNetworkConditionsByRule cannot express an IPv4 range.
         """
-        everything = self.proxy or self._credentials.are_given
+        everything = self.proxy or self._credentials.are_given or self.mocks.active
         globs = ["*"] if everything else [f"*{mark}*" for mark in RESERVED_MARKS]
         patterns = [{"urlPattern": glob} for glob in globs]
         patterns.append({"resourceType": "Document", "requestStage": "Response"})
-        scope.on("Fetch.requestPaused", lambda event: self._paused(scope, event))
-        scope.on("Fetch.authRequired", lambda event: self._credentials.answer(scope, event))
         return scope.send("Fetch.enable", patterns=patterns, handleAuthRequests=True)
 
     async def check_routed(self, tab: CdpSession, frame_id: str) -> None:
@@ -78,7 +90,7 @@ class Interceptor:
         is_response = "responseErrorReason" in event or "responseStatusCode" in event
         if reason := self._true_failure(event) if is_response else self._denial(event):
             scope.send("Fetch.failRequest", requestId=paused, errorReason=reason)
-        elif not (is_response and self.pdf_bodies.takes(scope, event)):
+        elif not (self.pdf_bodies if is_response else self.mocks).takes(scope, event):
             changes = {} if is_response else self._credentials.changes(request)
             scope.send("Fetch.continueRequest", requestId=paused, **changes)
 

@@ -1,16 +1,24 @@
 """A tab's requests: the log, and which of them an action is still waiting for."""
 
+import asyncio
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Container
+from contextlib import suppress
 from time import monotonic
 from typing import Protocol
 from urllib.parse import urlsplit
 
 from browse.cdp.connection import CdpSession, Json
 from browse.events import Journal
+from browse.network import bodies, causes
+from browse.network.request import Request
+from browse.network.streams import Streams
+from cavebase.errors import CaveError
 
 MOST_REQUESTS = 1000
+LARGEST_KEPT_BODY = 2**14
+_LARGEST_EXAMINED_BODY = 8 * 2**20
 _AWAITED = frozenset(("XHR", "Fetch", "Script", "Stylesheet"))
 _REPORTED = frozenset(("XHR", "Fetch", "Script", "Document"))
 _BACKGROUND_CALLER = "cavebrowseBackground"  # see js/timers.js
@@ -21,39 +29,16 @@ _SOCKET_LULL_SECONDS = 0.15
 _DIGITS = re.compile(r"\d+")
 
 
-@dataclass(slots=True)
-class Request:
-    number: int
-    id: str
-    session: CdpSession
-    method: str
-    url: str
-    type: str
-    frame: str
-    loader: str
-    headers: dict[str, str]
-    background: bool
-    started: float = field(default_factory=monotonic)
-    heard: float = 0.0
-    status: int = 0
-    failure: str = ""
-    mime: str = ""
-    response_headers: dict[str, str] = field(default_factory=dict)
-    done: bool = False
-
-    @property
-    def failed(self) -> bool:
-        return self.status >= 400 or self.failure not in ("", "ERR_ABORTED")
-
-
 class MainFrame(Protocol):
     id: str
     url: str
+    loader: str
 
 
 class Network:
-    def __init__(self, main: MainFrame, journal: Journal) -> None:
+    def __init__(self, main: MainFrame, journal: Journal, mocked: Container[str]) -> None:
         self._main = main
+        self._mocked = mocked
         self.acted_in = ""  # the loader of the document that took the input
         self.requests: dict[int, Request] = {}
         self.total = 0
@@ -62,6 +47,14 @@ class Network:
         self._by_id: dict[str, Request] = {}
         self._unprompted: Counter[str] = Counter()
         self._socket_sent = self._socket_heard = 0.0
+        self._streams = Streams(self._by_id, self._opened_socket)
+        self._examining: set[asyncio.Task[None]] = set()
+
+    @property
+    def first_of_page(self) -> int:
+        """The number of the request that led to the page that is open, before any redirect."""
+        own = (each.number for each in self.requests.values() if each.loader == self._main.loader)
+        return next(own, self.total + 1)
 
     def follow(self, session: CdpSession) -> None:
         session.on("Network.requestWillBeSent", lambda event: self._started(session, event))
@@ -71,6 +64,8 @@ class Network:
         session.on("Network.loadingFailed", self._ended)
         session.on("Network.webSocketFrameSent", self._sent_on_socket)
         session.on("Network.webSocketFrameReceived", self._heard_on_socket)
+        session.on("Network.responseReceivedExtraInfo", self._on_the_wire)
+        self._streams.follow(session)
 
     def document(self, loader: str) -> Request | None:
         return self._by_id.get(loader)  # a navigation's request has its loader's id
@@ -97,14 +92,14 @@ class Network:
 
     def _started(self, session: CdpSession, event: Json) -> None:
         if redirected := self._by_id.get(event["requestId"]):
-            redirected.status = event.get("redirectResponse", {}).get("status", redirected.status)
+            if response := event.get("redirectResponse"):
+                _take_in(redirected, response)
             redirected.done = True
         sent = event["request"]
         if not sent["url"].startswith("http"):
             return
-        self.total += 1
         request = Request(
-            self.total,
+            self.total + 1,
             event["requestId"],
             session,
             sent["method"],
@@ -114,7 +109,18 @@ class Network:
             event["loaderId"],
             sent["headers"],
             background=self._is_background(event),
+            has_body=sent.get("hasPostData", False),
+            sent=sent.get("postData"),
         )
+        self._add(request)
+
+    def _opened_socket(self, session: CdpSession, event: Json) -> Request:
+        about = event["requestId"], session, "GET", event["url"], "WebSocket", "", self._main.loader
+        self._add(request := Request(self.total + 1, *about, {}, background=True))
+        return request
+
+    def _add(self, request: Request) -> None:
+        self.total += 1
         self.requests[request.number] = self._by_id[request.id] = request
         if oldest := self.requests.pop(self.total - MOST_REQUESTS, None):
             if self._by_id.get(oldest.id) is oldest:
@@ -136,29 +142,56 @@ class Network:
 
     def _responded(self, event: Json) -> None:
         if request := self._by_id.get(event["requestId"]):
-            response = event["response"]
-            request.status, request.mime = response["status"], response["mimeType"]
-            request.response_headers, request.heard = response["headers"], monotonic()
-            request.done = request.status == 204
+            _take_in(request, event["response"])
+            request.done, request.is_mocked = request.status == 204, request.id in self._mocked
             self._report(request)
+
+    def _on_the_wire(self, event: Json) -> None:
+        if (request := self._by_id.get(event["requestId"])) and event["statusCode"] >= 400:
+            request.withheld_status = event["statusCode"]
 
     def _progressed(self, event: Json) -> None:
         if request := self._by_id.get(event["requestId"]):
-            request.heard = monotonic()
+            request.heard, request.size = monotonic(), request.size + event["dataLength"]
 
     def _ended(self, event: Json) -> None:
         if request := self._by_id.get(event["requestId"]):
-            request.done = True
-            if not request.status and "errorText" in event:
+            has_broken = "errorText" in event
+            if not has_broken and _may_hold_a_reason(request):
+                task = asyncio.create_task(self._examine(request))
+                self._examining.add(task)
+                task.add_done_callback(self._examining.discard)
+                return
+            request.done, request.is_mocked = True, request.id in self._mocked
+            if cors := event.get("corsErrorStatus"):
+                request.cors = cors["corsError"], cors["failedParameter"]
+            if not request.status and has_broken:
                 request.failure = (
                     event["errorText"].removeprefix("net::").partition(".")[0] or "blocked"
                 )
                 self._report(request)
             self._journal.pulse()
 
+    async def _examine(self, request: Request) -> None:
+        """Now, since Chrome drops bodies with their page. Until then an action waits for it."""
+        with suppress(CaveError):
+            if isinstance(body := await bodies.received(request), str):
+                was_reported = request.failed
+                if causes.is_graphql(request):
+                    request.graphql_errors = len(causes.graphql_errors(body))
+                if request.failed and len(body) <= LARGEST_KEPT_BODY:
+                    request.received = body
+                if not was_reported:
+                    self._report(request)
+        request.done = True
+        self._journal.pulse()
+
     def _report(self, request: Request) -> None:
         if request.failed and not request.background and self._is_news(request):
-            outcome = request.failure or str(request.status)
+            outcome = causes.cors_fault(request) or request.failure or str(request.status)
+            outcome += (
+                ",GraphQL error" * bool(request.graphql_errors) + ",mocked" * request.is_mocked
+            )
             self._journal.add("request", f"{request.method} {request.url}", outcome)
         self._journal.pulse()
 
@@ -177,6 +210,18 @@ class Network:
 
     def _heard_on_socket(self, _: Json) -> None:
         self._socket_heard = monotonic()
+
+
+def _take_in(request: Request, response: Json) -> None:
+    request.status, request.status_text = response["status"], response["statusText"]
+    request.mime, request.protocol = response["mimeType"], response.get("protocol", "")
+    request.response_headers = response["headers"]
+    request.answered = request.heard = monotonic()
+
+
+def _may_hold_a_reason(request: Request) -> bool:
+    is_suspect = (request.failed and request.is_a_call) or causes.is_graphql(request)
+    return is_suspect and request.size <= _LARGEST_EXAMINED_BODY
 
 
 def _is_left_unread(request: Request, now: float) -> bool:

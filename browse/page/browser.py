@@ -142,6 +142,7 @@ class Browser(ABC):
             attended,
             self.interceptor.pdf_bodies,
             self.downloads,
+            self.interceptor.mocks,
         )
         self.credentials.follow(session)
         tab.number = self._numbered = self._numbered + 1

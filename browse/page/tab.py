@@ -8,7 +8,8 @@ from time import monotonic
 from browse import scripts
 from browse.cdp.connection import CdpSession, Json, result
 from browse.events import Journal
-from browse.network.log import Network
+from browse.network.log import LARGEST_KEPT_BODY, Network
+from browse.network.mocks import Mocks
 from browse.network.pdf_bodies import PdfBodies
 from browse.page.console import Console
 from browse.page.dialogs import Dialogs
@@ -33,13 +34,14 @@ class Tab:
         attended: bool,
         pdf_bodies: PdfBodies,
         downloads: Downloads,
+        mocks: Mocks,
     ) -> None:
         self.id: str = info["targetId"]
         self.opener: str = info.get("openerId", "")
         self.number = 0
         self.session = session
         self.frames = Frames(self.id, session, journal)
-        self.network = Network(self.frames.main, journal)
+        self.network = Network(self.frames.main, journal, mocks.answered)
         self.console = Console(journal)
         self.pdf_bodies = pdf_bodies
         self.downloads = downloads
@@ -110,7 +112,11 @@ class Tab:
         session.send("Runtime.enable")
         session.send("Log.enable")
         session.send("Performance.enable")
-        session.send("Network.enable", maxTotalBufferSize=_BODY_BUFFER_BYTES, maxPostDataSize=1)
+        session.send(
+            "Network.enable",
+            maxTotalBufferSize=_BODY_BUFFER_BYTES,
+            maxPostDataSize=LARGEST_KEPT_BODY,
+        )
         self.emulator.follow(session, is_a_tab=session is self.session)
         self.intercept_file_choosers(session, uploading=False)
         session.send("Target.setAutoAttach", **AUTO_ATTACH)

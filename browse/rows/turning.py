@@ -6,7 +6,7 @@ from time import monotonic, time
 
 from browse.actions.devices import Mouse
 from browse.errors import ProtocolError
-from browse.network.log import Request
+from browse.network.request import Request
 from browse.page.browser import Browser
 from browse.page.element import Element
 from browse.page.geometry import Point, on_screen

@@ -9,7 +9,7 @@ from urllib.parse import unquote, urlsplit
 from msgspec import structs
 
 from cavebase.errors import CaveError, UsageError
-from cavebase.steps import Locator
+from cavebase.steps import Locator, path_in
 from cavebase.text import letters
 from cavebrowse.flows.placeholders import names_in, template_of
 from cavebrowse.flows.recorded import VERSION, Flow, FlowStep, Taken
@@ -76,10 +76,11 @@ class _Saver:
         return saved
 
     def _value(self, action: str, value: str) -> str:
-        if action == "upload":
-            names = (n for n, given in self.values.items() if self.path_of(given) == value)
-            plain = template_of(os.path.relpath(value, self.folder), {})
-            return next((f"{{{name}}}" for name in names), plain)
+        prefix, path = path_in(action, value)
+        if path:
+            names = (n for n, given in self.values.items() if self.path_of(given) == path)
+            plain = template_of(os.path.relpath(path, self.folder), {})
+            return prefix + next((f"{{{name}}}" for name in names), plain)
         is_text = action in ("fill", "type", "select", "open", "wait", "accept", "tab")
         return template_of(value, self.values if is_text else {}, is_a_url=action == "open")
 

@@ -87,6 +87,7 @@ class Act(InSession[results.Changes]):
       resize 390x844    reload hard    grant clipboard|location|notifications
       emulate dark|light|reduced-motion|print|touch|iphone|pixel|ipad|offline|slow|reset...
       emulate de-DE Asia/Tokyo 52.52,13.40         a locale, a time zone, a location
+      mock [METHOD] PATTERN STATUS|fail [BODY|@FILE]    mock off    har FILE
 
     Words after `--` are never read as flags.
     """
@@ -201,25 +202,41 @@ class Screenshot(InSession[results.Screenshot | results.Bytes]):
     inline: Annotated[bool, arg("return the PNG itself and save nothing", hidden=True)] = False
 
 
-@_inspect("console", "service.handlers.logs:console", read_only=True)
+@_inspect("console", "service.handlers.console:console", read_only=True)
 class Console(InSession[results.Listing]):
-    """print the tab's console, errors first"""
+    """print the tab's console, errors first, with their places in your own files"""
 
     words: Annotated[list[str], word("only messages with these words", "[WORD...]")] = []
     full: Full = False
     budget: Budget = None
 
 
-@_inspect("network", "service.handlers.logs:network", read_only=True)
+@_inspect("network", "service.handlers.network:network", read_only=True)
 class Network(InSession[results.Listing]):
-    """print the tab's requests, failures first"""
+    """print the tab's requests, failures first, or save or mock them
 
-    words: Annotated[list[str], word("only requests with these words", "[WORD...]")] = []
-    request: Annotated[
-        int | None, arg("show one request's headers and store its body", metavar="N")
+    A mock's PATTERN is a whole path or URL, with * for any text, or words from anywhere in the URL.
+    A method may come first: --mock 'POST /api/orders' --status 422 --body '{"error":"sold out"}'.
+    """
+
+    words: Annotated[
+        list[str], word("only requests with these words, also in a body", "[WORD...]")
+    ] = []
+    request: Annotated[int | None, arg("show one request's headers and bodies", metavar="N")] = None
+    har: Annotated[str | None, arg("save them as a HAR", "path", metavar="FILE")] = None
+    mock: Annotated[
+        str | None, arg("answer these in the server's place; `off` ends all", metavar="PATTERN")
     ] = None
+    status: Annotated[
+        str | None, arg("the mock's status, `fail` for no connection, or `off`", metavar="N")
+    ] = None
+    body: Annotated[str | None, arg("the mock's body", maximum=2**20, metavar="TEXT")] = None
+    file: Annotated[str | None, arg("the mock's body, from here", "path", metavar="FILE")] = None
     full: Full = False
     budget: Budget = None
+
+    def change(self) -> str:
+        return "network with mock" if self.mock else ""
 
 
 @_inspect("tabs", "service.handlers.tabs:tabs", read_only=True)

@@ -4,6 +4,7 @@ import os
 
 from msgspec import structs
 
+from browse.network.mocks import Rule, read_rule
 from cavebase.errors import DeniedError
 from cavebase.steps import Step
 from cavebrowse.operations.model import Call
@@ -20,9 +21,20 @@ class Permits:
 
     def step(self, step: Step) -> Step:
         self.policy.check_action(step.action)
-        if step.action == "upload":
+        if step.action in ("upload", "har"):
             return structs.replace(step, values=list(map(self.file, step.values)))
+        if step.action == "mock":
+            return structs.replace(step, values=self._mock(read_rule(step.values)).words())
         return step
+
+    def _mock(self, rule: Rule) -> Rule:
+        """A page may run what it is given, and may send a file on."""
+        if rule.body:
+            self.policy.check_action("eval")
+        if not rule.body.startswith("@"):
+            return rule
+        self.policy.check_action("upload")
+        return rule._replace(body="@" + self.file(rule.body[1:]))
 
     def file(self, given: str) -> str:
         """The absolute path. A root often holds the policy itself, which must not be replaced."""

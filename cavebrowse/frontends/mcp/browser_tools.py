@@ -185,7 +185,7 @@ ACT = Tool(
     "action: open click dblclick rightclick hover fill type press select (any dropdown) "
     "check uncheck scroll drag upload back forward reload wait (for text) "
     "accept (any dialog's main button) dismiss tab flow (--help) "
-    "resize emulate (dark, iphone, de-DE...) grant. "
+    "resize emulate (dark, iphone, de-DE...) grant mock (/path 500) har. "
     "text: value, URL, key, direction, path, drop target. timeout: ms.",
     (
         text("action"),

@@ -152,10 +152,18 @@ def console(*words: str, budget: int | None = None, full: bool = False) -> Metho
 
 
 def network(
-    *words: str, request: int | None = None, budget: int | None = None, full: bool = False
+    *words: str,
+    request: int | None = None,
+    budget: int | None = None,
+    full: bool = False,
+    har: Path | None = None,
+    mock: str | None = None,
+    status: int | Literal["fail", "off"] | None = None,
+    body: str | None = None,
+    file: Path | None = None,
 ) -> Method[str]:
-    """The tab's requests, failures first, or one of them in full."""
-    return Method("network", {**locals()}, _text)
+    """The tab's requests, failures first, or one of them in full. Or save them, or set a mock."""
+    return Method("network", {name: plain(value) for name, value in locals().items()}, _text)
 
 
 def tabs(

@@ -20,7 +20,7 @@ from browse.errors import ActionFailed
 from browse.events import Happening
 from browse.page.dialogs import DialogOpen
 from cavebase.errors import CaveError
-from cavebase.steps import SETTING_UP, Step
+from cavebase.steps import SETTING_UP, Step, path_in
 from cavebase.table import Table
 from cavebase.text import clean, quote, shorten
 from cavebrowse.flows.format import locator_of, step_of
@@ -37,7 +37,18 @@ from cavebrowse.service.session import Session
 from cavebrowse.service.sessions import CALL_SECONDS, Service, session_name
 
 _POLL_SECONDS = 0.1
-_HARMLESS = ("open", "wait", "hover", "scroll", "rows", "tab", "back", "forward", *SETTING_UP)
+_HARMLESS = (
+    "open",
+    "wait",
+    "hover",
+    "scroll",
+    "rows",
+    "tab",
+    "back",
+    "forward",
+    "har",
+    *SETTING_UP,
+)
 
 
 @dataclass
@@ -99,16 +110,18 @@ class Replay:
     def _undoing(self) -> list[Step]:
         """A flow that sets its own conditions must not start under those of its last run."""
         actions = {step.do for step in self.flow.steps}
-        return [Step(None, "emulate", ["reset"])] * bool(actions & {"resize", "emulate"})
+        reset = [Step(None, "emulate", ["reset"])] * bool(actions & {"resize", "emulate"})
+        return reset + [Step(None, "mock", ["off"])] * ("mock" in actions)
 
     def _step(self, written: FlowStep) -> Step:
         step = step_of(written, self.values)
-        if step.action == "upload":  # a path in the file is from the file, and a parameter's is not
-            folder = os.path.dirname(self.call.path(self.call.args.file))
-            pairs = zip(written.values, step.values, strict=True)
-            paths = [path if names_in(was) else os.path.join(folder, path) for was, path in pairs]
-            return structs.replace(step, values=paths)
-        return step
+        folder, values = os.path.dirname(self.call.path(self.call.args.file)), []
+        for was, value in zip(written.values, step.values, strict=True):
+            prefix, path = path_in(step.action, value)
+            # A path in the file is from the file, and a parameter's is not.
+            is_beside = path and not names_in(was)
+            values.append(prefix + os.path.join(folder, path) if is_beside else value)
+        return structs.replace(step, values=values)
 
     def _record(self, session: Session, written: FlowStep) -> None:
         session.recording.replayed, session.recording.values = self.flow, self.values
@@ -197,6 +210,7 @@ class Replay:
             for each in happened
             if each.kind == "invalid"
             or (each.kind == "request" and not each.text.startswith("GET"))
+            if not each.detail.endswith(",mocked")
         ]
         complaints = [said for said in found.complaints if not (text and _has(said, text))]
         if not (text and is_news) and (problem := next(iter([*complaints, *refused]), "")):

@@ -68,6 +68,8 @@ async def draw(
         trailer = f"{counted(look.unread_frames, 'frame')} not loaded; {trailer}"
     if session.browser.emulator.conditions.network == "offline":
         trailer = f"offline; {trailer}"
+    if mocks := session.browser.interceptor.mocks.active:
+        trailer = f"{counted(len(mocks), 'mock')} on; {trailer}"
     happened = journal.take()
     session.uids.printed = {}
     try:
