@@ -26,7 +26,8 @@ components: setup $(UV)
 	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python bench/components.py "$(DIR)"
 
 LISTS := @mui/x-data-grid@9 datatables.net-dt@2 tabulator-tables@6 react-window@2 \
-	bootstrap-table@1 bootstrap@5 jquery@3
+	bootstrap-table@1 bootstrap@5 jquery@3 gridjs@6 react-data-grid@7.0.0-beta.59 \
+	react-virtuoso@4 @vaadin/grid@24
 
 rows: setup $(UV)
 	@test -n "$(DIR)" || { echo "give DIR=FOLDER, outside the project, to install into"; exit 2; }

@@ -78,7 +78,9 @@ def main() -> int:
     verdicts = []
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        scripts = {"ag-grid"} if args.growth else {case.script for case in cases} - {*WRITTEN}
+        scripts = (
+            {"ag-grid", "cards"} if args.growth else {case.script for case in cases} - {*WRITTEN}
+        )
         bundle(modules, (f"rows/{script}" for script in scripts), folder)
         if args.growth:
             return print_growth(folder, args.only)

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 import psutil
 from driving import driving
-from rows_lists import Case
+from rows_lists import CARD, Case
 
 _SIZES = (10, 1_000, 10_000)  # the first shows what a call costs whatever its rows
 _LISTS = (
     Case("One table", "one-page", 0),
     Case("Pages of 250", "long-pages", 0),
     Case("Virtual grid", "ag-grid", 0, 4),
+    Case("Endless cards", "cards?large", 0, CARD),
 )
 
 

@@ -16,7 +16,7 @@ _MONTHS = (
     *("Jan.", "Feb.", "March", "April", "May", "June"),
     *("July", "Aug.", "Sept.", "Oct.", "Nov.", "Dec."),
 )
-_CARD = ("Code", "Status", "Name", "Note", "Amount")
+CARD = ("Code", "Status", "Name", "Note", "Amount")
 _RESULT = ("Code", "City", "Note", "Amount")
 _STYLE = "<!doctype html><meta charset=utf-8><title>Orders</title>"
 
@@ -137,8 +137,8 @@ CASES = (
     Case("MUI DataGrid", "mui", 250, 10),
     Case("AG Grid", "ag-grid", 1000, 15),
     Case("DataTables", "datatables", 95),
-    Case("Cards, load more", "cards?button", 130, _CARD, has_header=False),
-    Case("Cards, endless scroll", "cards", 130, _CARD, has_header=False),
+    Case("Cards, load more", "cards?button", 130, CARD, has_header=False),
+    Case("Cards, endless scroll", "cards", 130, CARD, has_header=False),
     Case("Element Plus Table", "element-plus", 95),
     Case("Tabulator, virtual", "tabulator", 300),
     Case("react-window", "react-window", 300, has_header=False),
@@ -153,6 +153,14 @@ CASES = (
     Case("DataTables, scrolled", "datatables?scrolled", 95),
     Case("Tabulator, paged", "tabulator?paged", 95),
     Case("Bootstrap Table, virtual", "bootstrap-table?virtual", 500),
+    Case("Grid.js", "gridjs", 91),
+    Case("React Data Grid", "react-data-grid", 200, 12),
+    Case("Virtuoso table", "virtuoso?table", 200),
+    Case("Virtuoso feed", "virtuoso", 200, CARD, has_header=False),
+    Case("Vaadin Grid", "vaadin", 200),
+    Case("MUI Table", "mui-table", 91),
+    Case("Ant Design List", "antd-list", 91, CARD, has_header=False),
+    Case("Tabulator, virtual both ways", "tabulator?wide", 100, 15),
 )
 
 

@@ -23,7 +23,7 @@ async function more() {
   if (isBusy || shelf.children.length === ROWS.length) return;
   isBusy = true;
   end.innerHTML = has('button') ? '<button disabled>Loading…</button>' : 'Loading…';
-  shelf.append(...(await fetchRows(shelf.children.length, 24)).map(card));
+  shelf.append(...(await fetchRows(shelf.children.length, has('large') ? 100 : 24)).map(card));
   isBusy = false;
   end.innerHTML = shelf.children.length === ROWS.length ? 'That is all.' : has('button') ? '<button>Load more</button>' : '&nbsp;';
 }
