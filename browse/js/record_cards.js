@@ -79,7 +79,7 @@ function areAlike(one, other) {
   return shared * 2 >= Math.min(one.size, other.size) && shared * 3 >= Math.max(one.size, other.size);
 }
 
-const hasText = element => /\S/.test(element.textContent) || /\S/.test(element.shadowRoot?.textContent ?? '');
+const hasText = element => /\S/.test(element.textContent) || /\S/.test(textOf(element));
 const sampleOf = items => items.filter((_, at) => at % Math.ceil(items.length / SAMPLE) === 0);
 
 // The shape that most of an element's children have, if they are cards.

@@ -2,6 +2,7 @@
 const BUTTON = 'button, [role=button], input[type=button], input[type=submit], [role=menu], [role=tooltip]';
 const ICON_FONT = /icon|symbols|awesome/i;
 const TALLEST_ICON = 48;
+const FILE_NAME = /\.(jpe?g|png|gif|svg|webp|avif|tiff?)$/i;
 
 function valueOf(element) {
   if (element.matches('select')) return [...element.selectedOptions].map(option => option.label).join(', ');
@@ -9,7 +10,9 @@ function valueOf(element) {
 }
 
 // An icon stands for a value, such as a tick or a medal. A photograph's name only describes it.
-const isIcon = picture => (number(picture, 'height') || picture.getBoundingClientRect().height) <= TALLEST_ICON;
+// So does a file's name, which many sites put there for want of another.
+const isIcon = picture => !FILE_NAME.test(picture.alt ?? '') &&
+  (number(picture, 'height') || picture.getBoundingClientRect().height) <= TALLEST_ICON;
 
 // Gathers a cell's text. A button's words, a picture's name and a tick are kept apart.
 function gather(node, cell) {

@@ -35,8 +35,10 @@ function withHeader(root, rows, anew) {
 
 // Under the header, and in its group, may be a row of fields that filter the columns.
 function isFilterRow(root, row) {
-  const group = row.parentElement?.closest('thead, [role=rowgroup]');
-  if (!group || !row.querySelector('select, input:not([type=checkbox], [type=radio])')) return false;
+  if (!row.querySelector('select, input:not([type=checkbox], [type=radio])')) return false;
+  const isBare = !row.matches('tr') && !hasText(row); // then any block will do as its group
+  const group = isBare ? row.parentElement : row.parentElement?.closest('thead, [role=rowgroup]');
+  if (!group) return false;
   const [first, ...others] = group.querySelectorAll(ROW);
   return row !== first && others.length < 3 && isHeadRow(first) && rowsOf(root).length > others.length + 1;
 }
@@ -54,7 +56,7 @@ cave.readRecords = (root, anew, most) => {
   if (anew) told = new WeakMap();
   const isCards = shapes.has(root);
   const rows = inParts(root, withHeader(root, rowsOf(root), anew));
-  const stamp = parts => parts.map(row => `${row.ariaRowIndex}${row.ariaPosInSet}${row.childElementCount}${row.textContent}`).join();
+  const stamp = parts => parts.map(row => `${row.ariaRowIndex}${row.ariaPosInSet}${row.childElementCount}${textOf(row)}`).join();
   const isTold = parts => told.get(parts[0]) === stamp(parts);
   const {true: kept = [], false: changed = []} = Object.groupBy(rows, isTold);
   const fresh = changed.filter(([row]) => isShown(row) && row.ariaHidden !== 'true').slice(0, most);
@@ -84,14 +86,14 @@ function keepsRoom(pane, rows) {
   if (rows.length < 3 || rows.length > MOST_DRAWN || pane === document.scrollingElement) return false;
   const boxes = rows.map(boxOf);
   const drawn = Math.max(...boxes.map(box => box.bottom)) - Math.min(...boxes.map(box => box.top));
-  const besides = pane.textContent.length - rows.reduce((sum, row) => sum + row.textContent.length, 0);
+  const besides = textOf(pane).length - rows.reduce((sum, row) => sum + textOf(row).length, 0);
   return besides < LONGEST_CARD && pane.scrollHeight - drawn > Math.max(200, boxes[0].height * 3);
 }
 
 cave.recordsState = root => {
   if (!root.isConnected) return null;
   const rows = bodyRows(root);
-  const said = row => (row?.textContent || row?.shadowRoot?.textContent || '').slice(0, 2000);
+  const said = row => (row ? textOf(row).slice(0, 2000) : '');
   const pane = rows.length ? scrollerOf(widest(rows), false) : document.scrollingElement;
   const drawn = rows.length ? Math.abs(boxOf(rows.at(-1)).bottom - boxOf(rows[0]).top) : 0;
   const extent = root.contains(pane) || pane.firstElementChild?.contains(root) ? pane.scrollHeight : root.scrollHeight;
@@ -123,7 +125,7 @@ cave.scrollRecords = async (root, way) => {
   const moved = [pane.scrollLeft, pane.scrollTop].join() !== before;
   for (let frames = 0, text = null; moved && frames < MOST_FRAMES; frames++) {
     await cave.paint();
-    if (text === (text = rows.length > MOST_DRAWN ? '' : root.textContent)) break;
+    if (text === (text = rows.length > MOST_DRAWN ? '' : textOf(root))) break;
   }
   return moved;
 };

@@ -20,6 +20,14 @@ function childrenOf(node) {
   return slotted?.length ? slotted : (node.shadowRoot ?? node).childNodes;
 }
 
+// As textContent, but also what a web component draws through slots or in a shadow root.
+function textOf(node) {
+  const own = node.textContent;
+  if (!(node instanceof Element)) return node.nodeType === Node.TEXT_NODE ? own : '';
+  if (/\S/.test(own) && (node.getRootNode() === document || !node.querySelector('slot'))) return own;
+  return [...childrenOf(node)].filter(child => child.localName !== 'style').map(textOf).join('');
+}
+
 const elementsOf = node => [...childrenOf(node)].filter(child => child instanceof Element);
 
 function* upFrom(node) {
