@@ -12,6 +12,7 @@ from cavebrowse.rows.amounts import Value
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _NEGATIVE = re.compile(r"-[$€£¥]?\d[\d.,' ]*(?: ?[%$€£¥])?|-")
+_LOSES_DIGITS = re.compile(r"0\d+|\d{16,}")
 
 
 def format_of(path: str) -> str:
@@ -36,6 +37,15 @@ def encoded(ending: str, headers: list[str], rows: list[list[Value]]) -> bytes:
         else "[\n" + ",\n".join(lines) + "\n]\n"
     )
     return whole.encode(errors="replace")
+
+
+def spoilt_by_a_spreadsheet(headers: list[str], rows: list[list[Value]]) -> list[str]:
+    """The columns with codes that it takes for numbers, since CSV cannot mark them as text."""
+    return [
+        name
+        for at, name in enumerate(Table(headers, []).names())
+        if any(isinstance(code := row[at], str) and _LOSES_DIGITS.fullmatch(code) for row in rows)
+    ]
 
 
 def _inert(value: Value) -> Value:

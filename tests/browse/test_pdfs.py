@@ -38,6 +38,7 @@ def test_a_pdf_is_read_by_page(browser, site, bill):
     for narrowed in (("--query", "total due"), ("--under", "Page 2")):
         answer = browser("snapshot", *narrowed)
         assert TOTAL in answer and "Page 2" in answer and "Dear" not in answer
+    assert "this is a PDF" in browser.run("rows").err
     assert "can only be read" in browser.refused(f'"{TOTAL}"', "click")
     browser("snapshot", "about:blank")
     assert TOTAL in browser("recover", handle(view), "total")

@@ -49,11 +49,11 @@ def test_spans_stacked_headers_and_whole_cells(rows, site):
 
 
 def test_icons_are_values_and_photographs_are_not(rows, site):
-    photo = "<img alt=oak.jpg height=200 width=90>"
+    photo, thumbnail = "<img alt='An oak' height=200 width=90>", "<img alt=Oak.JPG height=40>"
     result, saved = rows(
         site.page(f"""<table><tr><th>Rank<th>Photo<th>Area<th>Price
         <tr><td><img alt=1 height=16><td>{photo}<td>4 m<sup>2</sup><td><s>$20</s> $15
-        <tr><td>2<td>{photo}<td>10<sup>3</sup><td><s>$9</s></table>""")
+        <tr><td>2<td>{thumbnail}<td>10<sup>3</sup><td><s>$9</s></table>""")
     )
     assert saved[1:] == [["1", "", "4 m^2", "~~$20~~ $15"], ["2", "", "10^3", "$9"]]
     assert "struck through in 1 of the rows: 2" in result.out
@@ -159,6 +159,7 @@ def test_a_page_that_fails_ends_it_with_the_rows_so_far(rows, site):
     )
     assert result.status == 1 and "page 3 failed: it answered HTTP 500" in result.err
     assert saved[1:] == ROWS[:20] and "incomplete" in result.out
+    assert f"kept as {handle(result.out)}" in result.err
 
 
 def test_retry_after_is_respected(rows, site):
@@ -211,6 +212,7 @@ def test_a_handle_is_queried_with_no_browser(cli, site):
     assert '"Code", "Amount"' in cli.fails(
         "cave_sql_failed", "rows", kept, "--sql", 'SELECT "Amout" FROM rows'
     )
+    assert "use LIMIT" in cli.run("rows", kept, "--max-rows", 3).err
     assert not cli.json("status").get("sessions")
 
 
@@ -233,6 +235,8 @@ def test_python_gets_dicts_or_instances(shared_cli, site, monkeypatch):
         assert lines.complete and lines[24] == Line(code="R-00024", amount=36)
         with pytest.raises(CaveError, match="row 1 does not fit Wrong"):
             browser.rows(lines.recovery_handle, model=Wrong)
+        with pytest.raises(CaveError, match="no pydantic model"):
+            browser.rows(lines.recovery_handle, model=dict)
 
 
 def blocks(cells, role="", style=""):
@@ -246,13 +250,14 @@ def test_a_sort_arrow_and_a_row_of_filters_are_not_part_of_the_header(rows, site
     assert rows(site.page(html))[1] == [["Code", "Amount"], *ROWS]
 
 
-def test_a_grids_row_of_filters_is_no_gap_before_a_later_page(rows, site):
+@pytest.mark.parametrize("group", ["rowgroup", "presentation"])
+def test_a_grids_row_of_filters_is_no_gap_before_a_later_page(rows, site, group):
     def row(number, cells, role="gridcell"):
         return blocks(cells, f"role={role}").replace("role=row", f"role=row aria-rowindex={number}")
 
     head = row(1, ["Code", "Amount"], "columnheader") + row(2, ["<input>", "<input>"])
     pages = ["".join(row(at + 3, ROWS[at]) for at in range(n, n + 3)) for n in (0, 3)]
-    html = f"""<div role=grid aria-rowcount=8><div role=rowgroup>{head}</div>
+    html = f"""<div role=grid aria-rowcount=8><div role={group}>{head}</div>
     <div role=rowgroup id=drawn>{pages[0]}</div></div><template id=later>{pages[1]}</template>
     <button onclick="drawn.innerHTML = later.innerHTML; this.disabled = true">Next</button>"""
     result, saved = rows(site.page(html), "--all")
@@ -366,3 +371,21 @@ def test_a_count_of_the_rows_loaded_so_far_is_not_the_end(rows, site):
 def test_batches_that_are_already_there_are_one_list(rows, site):
     batches = "".join(cards(ROWS[at : at + 10]) for at in (0, 10, 20))
     assert rows(site.page(f"<div>{batches}</div>"))[1][1:] == ROWS
+
+
+def test_cells_that_are_drawn_through_slots_are_read_on_every_page(rows, site):
+    slots = "".join(f"<tr><td><slot name={n}a></slot><td><slot name={n}b></slot>" for n in range(3))
+    first, second = (
+        "".join(f"<i slot={n}a>{a}</i><i slot={n}b>{b}</i>" for n, (a, b) in enumerate(part))
+        for part in (ROWS[:3], ROWS[3:6])
+    )
+    html = f"""<div id=host><template shadowrootmode=open><table>{lists.HEAD}{slots}</table></template>
+    {first}</div><button onclick="host.innerHTML = '{second}'; this.disabled = true">Next</button>"""
+    result, saved = rows(site.page(html), "--all")
+    assert (result.status, [row[:2] for row in saved[1:]]) == (0, ROWS[:6])
+
+
+def test_codes_that_a_spreadsheet_would_shorten_are_named(rows, site):
+    html = f"<table><tr><th>Zip<th>Count<th>Account<tr><td>01067<td>0<td>{'4' * 16}</table>"
+    result, saved = rows(site.page(html))
+    assert saved[1] == ["01067", "0", "4" * 16] and 'as text: Zip, Account"' in result.out

@@ -7,6 +7,7 @@ from functools import partial
 from operator import attrgetter
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
+from cavebase.errors import UsageError
 from cavebrowse.frontends.python.results import Changes, Snapshot
 from cavebrowse.frontends.python.rows import Rows
 from cavebrowse.operations.results import Result
@@ -81,6 +82,8 @@ def rows(
     timeout: int | None = None,
 ) -> Method[Rows]:
     """A table, grid or list of cards as dicts, or as instances of a pydantic `model`."""
+    if model is not None and not hasattr(model, "model_validate"):
+        raise UsageError("model is no pydantic model; give a subclass of pydantic.BaseModel")
     args = {**locals(), "output": plain(output), "numbers": model is not None}
     del args["model"]
     if url and url.startswith("ccr_"):

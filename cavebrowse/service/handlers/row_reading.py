@@ -79,6 +79,9 @@ async def read_page(
         table = session.secrets.hide_in(await asyncio.to_thread(harvest.table, urls=args.urls))
     error = _judge(call, table, harvest, error)
     kept = await keeping.keep(call, session.secrets, msgspec.json.encode(table), "rows")
+    if error and not error.advice:
+        where = f" as {kept.handle}" * bool(kept.handle)
+        error.advising(f"the rows so far are kept{where}; read the rest from the page that is open")
     return Reading(table, kept, others, error)
 
 
@@ -118,8 +121,6 @@ def _judge(
         said.append("all, as the page says" if total and total.rows == count else "to the end")
     table.ending = "; ".join(said)
     table.is_whole = not (error or is_cut or is_short or harvest.began_later)
-    if error and not error.advice:
-        error.advising("the rows so far are kept, so read the rest from the page that is open")
     return error
 
 
@@ -141,6 +142,12 @@ async def _choose(
             "cave_browser_snapshot_failed",
             f"the page answered HTTP {request.status}",
             "check the URL",
+        )
+    if tab.frames.main.is_pdf:
+        raise CaveError(
+            "cave_no_rows",
+            "this is a PDF, whose tables are not read as rows",
+            "take a snapshot, which shows them",
         )
     found = await sources.find_all(tab)
     for _ in range(_MOST_WAITS):

@@ -49,6 +49,8 @@ async def rows(service: Service, call: Call[Rows]) -> results.Rows:
     if target and target.startswith("ccr_"):
         if url or args.all or args.urls:
             raise UsageError("a handle holds rows that were read already; leave out all and urls")
+        if args.max_rows:
+            raise UsageError("a handle holds rows that were read already; use LIMIT in sql")
         reading = await asyncio.to_thread(_stored, call, target)
     else:
         reading = await read_page(service, call, url, target)
@@ -70,6 +72,11 @@ async def rows(service: Service, call: Call[Rows]) -> results.Rows:
             data = await asyncio.to_thread(export.encoded, ending, shown.headers, shown.rows)
             files.write_private(path := call.path(args.output), data)
             last.insert(-1, f"saved as {quote(path)}")
+        if ending == ".csv" and (
+            codes := export.spoilt_by_a_spreadsheet(shown.headers, shown.rows)
+        ):
+            remark = f"Excel drops digits unless it imports as text: {', '.join(codes)}"
+            shown.remarks.append(f"note {quote(shorten(remark, 160))}")
     except CaveError as error:  # the rows need not be read again
         handle = reading.kept.handle
         raise error.advising(
