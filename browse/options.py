@@ -15,6 +15,11 @@ class Options(NamedTuple):
     auth: tuple[str, str] | None = None
     insecure: bool = False
     domains: Domains = Domains()
+    login: str = ""
+    state: str = ""
+    is_confined: bool = False  # its agent has no shell, and must not reach the live view either
 
 
 DEFAULT_VIEWPORT = (1280, 720)
+AUTO = "auto"  # as `cdp`: the user's own Chrome
+LIVE_PATH = "/cavebrowse-live/"

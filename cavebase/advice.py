@@ -31,6 +31,7 @@ _WORDINGS = {
         "the step page accept or page dismiss",
         "action accept or dismiss",
     ),
+    "ask": ("`act page ask`", 'act("page", "ask")', "the step page ask", "action ask"),
     "actions": (*["see `cavebrowse act --help`"] * 3, "see below"),
     "eval": ("`eval`", "eval()", "eval", "browser_eval"),
     "from": ("--from {}", "from_step={}", "from_step {}", "--from {}"),

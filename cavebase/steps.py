@@ -37,12 +37,12 @@ ACTIONS = {
     **dict.fromkeys(("type", "press"), ("either", _SOME)),
     **dict.fromkeys(("fill", "select", "upload"), ("element", _SOME)),
     **dict.fromkeys(("focus", "check", "uncheck"), ("element", _NONE)),
-    "drag": ("element", _ONE),
+    **dict.fromkeys(("drag", "fill-secret"), ("element", _ONE)),
     **dict.fromkeys(("open", "har"), ("page", _ONE)),
     **dict.fromkeys(("back", "forward", "dismiss"), ("page", _NONE)),
     "reload": ("page", range(2)),
     **dict.fromkeys(("resize", "emulate", "grant", "mock"), ("page", _SOME)),
-    **dict.fromkeys(("wait", "accept"), ("page", _ANY)),
+    **dict.fromkeys(("wait", "accept", "ask"), ("page", _ANY)),
 }
 SETTING_UP = ("resize", "emulate", "mock")  # these may come before the first page
 

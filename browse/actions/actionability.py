@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 from dataclasses import dataclass
 from time import monotonic
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from a11y.identity.identity import identities
 from a11y.identity.locator import successor
@@ -66,7 +66,22 @@ class _Obstacle(NamedTuple):
     reporter: Element | None = None  # knows what covers it
 
 
+class Outside(Protocol):
+    """What steps need that a browser does not have: the user's secrets, and the user."""
+
+    def origins_of(self, secret: str) -> tuple[str, ...]: ...
+
+    async def value_of(self, stage: "Stage", secret: str) -> str: ...
+
+    async def ask(self, stage: "Stage", question: str) -> None: ...
+
+    def before(self, action: str) -> None:
+        """Refuses while a person has control."""
+
+
 class Stage:
+    outside: Outside
+
     def __init__(
         self, browser: Browser, camera: Camera, uids: Uids, secrets: Secrets, patience: float | None
     ) -> None:

@@ -9,6 +9,7 @@ from browse.actions import fields, keys, leaving, pointer, sameness, sliders
 from browse.actions.actionability import Aim, Aimed, Stage
 from browse.actions.devices import Keyboard, Mouse
 from browse.actions.fields import Field
+from browse.actions.page import shows
 from browse.actions.targets import Target
 from browse.chrome import platform
 from browse.errors import ActionFailed
@@ -35,7 +36,7 @@ _CLOSERS = re.compile(r"[)\]}\"'`]")  # which a code editor adds by itself
 
 async def fill(stage: Stage, target: Target, values: list[str]) -> None:
     text = " ".join(values).replace("\r\n", "\n")
-    aimed, before = await _editable(stage, target, text, (*_TEXT_KINDS, "direct", "stepper"))
+    aimed, before = await editable(stage, target, text, (*_TEXT_KINDS, "direct", "stepper"))
     takes_number = before["kind"] == "stepper" or (before["type"] == "number" and text)
     if takes_number and not _NUMBER.fullmatch(text):
         raise ActionFailed(f"{stage.name(aimed)} takes a number", "write it as 12 or 12.5")
@@ -134,7 +135,7 @@ async def type_text(stage: Stage, target: Target | None, values: list[str]) -> N
         await _type(stage, await _page_keyboard(stage, text), text)
         return await stage.settle()
     kinds = (*_TEXT_KINDS, "direct", "none", "stepper")
-    aimed, before = await _editable(stage, target, text, kinds)
+    aimed, before = await editable(stage, target, text, kinds)
     if before["kind"] == "none" and aimed.node.role not in (*roles.FIELDS, "listbox", "clickable"):
         raise _not_editable(stage, aimed, before)
     if before["kind"] == "direct" and "value" in await aimed.element.run("setValue", text, True):
@@ -195,13 +196,13 @@ async def focus_on(stage: Stage, aimed: Aimed, caret: str | None) -> Keyboard:
     return Keyboard(session)
 
 
-async def _editable(
+async def editable(
     stage: Stage, target: Target, text: str, kinds: tuple[str, ...]
 ) -> tuple[Aimed, Field]:
     aimed = await stage.aim(target, FOR_TEXT)
     field: Field = await aimed.element.run("field")
     if field["type"] == "password" or aimed.node.value == MASKED:
-        stage.secrets.add(text)
+        stage.secrets.add(text, is_a_word=shows(aimed.page, text))
     if field["kind"] not in kinds:
         raise _not_editable(stage, aimed, field)
     if field["readonly"]:

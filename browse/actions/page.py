@@ -100,6 +100,14 @@ def _squeezed(text: str) -> str:
     return "".join(text.casefold().split())
 
 
+async def ask(stage: Stage, _: None, values: list[str]) -> None:
+    await stage.outside.ask(stage, clean(" ".join(values)))
+    stage.watch.arm()
+    stage.watch.include_earlier()
+    stage.input_sent = True
+    await stage.browser.dialogs.unless_open(stage.settle())
+
+
 async def as_a_click(stage: Stage, step: Step) -> Step:
     """With no dialog of the browser's, `accept` and `dismiss` answer one that the page draws."""
     if step.action not in ("accept", "dismiss") or step.values or stage.browser.dialogs.open:

@@ -12,6 +12,7 @@ from browse.actions import (
     page,
     pointer,
     scrolling,
+    secret,
     select,
     traffic,
     uploading,
@@ -36,6 +37,7 @@ _ACTIONS: dict[str, Callable[[Stage, Any, list[str]], Coroutine[Any, Any, None]]
     "hover": pointer.hover,
     "focus": keyboard.focus,
     "fill": keyboard.fill,
+    "fill-secret": secret.fill_secret,
     "type": keyboard.type_text,
     "press": keyboard.press,
     "select": select.select,
@@ -49,6 +51,7 @@ _ACTIONS: dict[str, Callable[[Stage, Any, list[str]], Coroutine[Any, Any, None]]
     "forward": page.forward,
     "reload": page.reload,
     "wait": page.wait,
+    "ask": page.ask,
     "accept": page.accept,
     "dismiss": page.dismiss,
     "resize": emulating.resize,
@@ -68,7 +71,7 @@ _VALUE_CHECKS: dict[str, Callable[[list[str]], object]] = {
     "emulate": conditions.read_changes,
     "grant": emulating.read_permissions,
 }
-_EDITS = ("fill", "type", "select", "upload", "check", "uncheck")
+_EDITS = ("fill", "fill-secret", "type", "select", "upload", "check", "uncheck")
 _READ_BACK = (*_EDITS, "drag")
 
 
@@ -89,6 +92,7 @@ class Runner:
     async def run(self, stage: Stage, took: Took | None = None) -> None:
         self._stage = stage
         for step in self.steps:
+            stage.outside.before(step.action)
             stage.begin_step(edits=step.action in _EDITS)
             before = stage.camera.last.page if stage.camera.last else None
             try:
@@ -131,7 +135,7 @@ async def _take(stage: Stage, step: Step) -> None:
     tab = stage.browser.active
     work = _ACTIONS[step.action](stage, step.target, step.values)
     try:
-        if step.action in ("accept", "dismiss", "open"):
+        if step.action in ("accept", "dismiss", "open", "ask"):
             await work
         else:
             await stage.browser.dialogs.unless_open(work)

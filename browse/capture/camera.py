@@ -106,7 +106,7 @@ class Camera:
         request = tab.network.document(tab.frames.main.loader)
         size = sum(len(tree.nodes) for tree in trees)
         page = await compute(size, Page, trees, request.status if request else 0)
-        page.url = tab.url
+        page.url = self._secrets.hide(tab.url)
         return Look(page, readings, fingerprint, reader.unread)
 
 

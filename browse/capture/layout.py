@@ -111,10 +111,10 @@ def _side_of_words(dom: Dom, control: int) -> int:
     return after - is_level(range(control - 1, max(0, control - _NODES_TO_A_LABEL), -1))
 
 
-def typed_passwords(dom: Dom, layout: Layout) -> list[str]:
+def typed_passwords(dom: Dom, fields: set[int]) -> list[str]:
     values = dom.nodes.input_value
     pairs = zip(values.index, values.value, strict=True)
-    return [dom.strings[value] for index, value in pairs if dom.ids[index] in layout.passwords]
+    return [dom.strings[value] for index, value in pairs if dom.ids[index] in fields]
 
 
 def _read_attributes(dom: Dom, layout: Layout) -> None:

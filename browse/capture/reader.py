@@ -8,6 +8,7 @@ import msgspec
 
 from a11y.tree import payload
 from browse.capture import dom_changes, hovering, layout, listeners, undrawn
+from browse.capture.covering import without_values
 from browse.capture.dom import STYLES, Dom, read_snapshot
 from browse.capture.fingerprint import Fingerprint, FramePrint
 from browse.capture.patch import patched
@@ -111,6 +112,8 @@ class Reader:
     def _may_reuse(self, old: Reading | None, fingerprint: FramePrint) -> bool:
         if old is None or len(old.tree.nodes) < _LARGE or fingerprint.opaque:
             return False
+        if old.tree.document in self._secrets.fields:  # only a whole tree is cleared of them
+            return False
         same = old.raw is not None and fingerprint == old.fingerprint
         return fingerprint.url == old.fingerprint.url and (same or self._may_patch)
 
@@ -140,8 +143,13 @@ class Reader:
         facts = layout.describe(reading.dom, tree, listeners.read(own, awaited), pairs)
         if old:  # a "show password" button makes it a plain field
             facts.passwords |= old.tree.layout.passwords
-        for password in layout.typed_passwords(reading.dom, facts):
-            self._secrets.add(password)
+        filled = self._secrets.fields.get(tree.document, set())
+        for password in layout.typed_passwords(reading.dom, facts.passwords - filled):
+            self._secrets.add_found(password)
+        facts.passwords |= filled
+        if raw and filled:
+            raw = without_values(raw, filled)
+            tree = payload.decode_frame(raw, tree.document)
         if raw and (hidden := self._secrets.hide_in_json(raw)) != raw:
             tree, raw = payload.decode_frame(hidden, tree.document), hidden
         facts.names = {dom_id: self._secrets.hide(name) for dom_id, name in facts.names.items()}

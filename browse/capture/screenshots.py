@@ -6,10 +6,13 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from a11y.tree.node import Node
+from browse.capture.camera import Look
+from browse.capture.covering import showing_secrets
 from browse.errors import ActionFailed, ProtocolError
 from browse.page.element import Element
 from browse.page.geometry import Point, box_on_screen
 from browse.page.tab import Tab
+from browse.redaction import Secrets
 
 TALLEST = 16_384  # pixels; Chrome cannot paint more at once
 MOST_MARKS = 300
@@ -50,7 +53,7 @@ async def area_of(tab: Tab, node: Node) -> Area:
     if frame := tab.frames.holding(node.key[0]):
         await (await Element.resolve(frame, node.key[1])).run("reveal")
         await tab.frames.main.run("paint")
-    area = await _measure(tab, node, (await areas(tab))[0])
+    area = await _measure(tab, node.key, (await areas(tab))[0])
     if area is None:
         raise ActionFailed("that element takes no room on the page", "picture the viewport instead")
     return area
@@ -60,11 +63,21 @@ async def showing(tab: Tab, controls: list[Node], within: Area) -> list[tuple[No
     """The controls that a picture of this area would show."""
     viewport = (await areas(tab))[0]
     measured = controls[:_MOST_MEASURED]
-    boxes = await asyncio.gather(*(_measure(tab, node, viewport) for node in measured))
+    boxes = await asyncio.gather(*(_measure(tab, node.key, viewport) for node in measured))
     pairs = zip(measured, boxes, strict=True)
     inside = [(node, box) for node, box in pairs if box and box.touches(within)]
     uncovered = await asyncio.gather(*(_is_uncovered(tab, node) for node, _ in inside))
     return [pair for pair, shows in zip(inside, uncovered, strict=True) if shows]
+
+
+async def covers(tab: Tab, look: Look, secrets: Secrets) -> list[tuple[int, Area]]:
+    """As marks with no uid."""
+    viewport = (await areas(tab))[0]
+    boxes = []
+    for reading in look.readings:
+        for dom_id in showing_secrets(reading.dom, reading.tree.layout.passwords, secrets):
+            boxes.append(await _measure(tab, (reading.tree.document, dom_id), viewport))
+    return [(0, box) for box in boxes if box]
 
 
 async def take(tab: Tab, area: Area, marks: list[tuple[int, Area]]) -> bytes:
@@ -86,11 +99,11 @@ async def take(tab: Tab, area: Area, marks: list[tuple[int, Area]]) -> bytes:
     return base64.b64decode(shot["data"])
 
 
-async def _measure(tab: Tab, node: Node, viewport: Area) -> Area | None:
-    frame = tab.frames.holding(node.key[0])
+async def _measure(tab: Tab, key: tuple[str, int], viewport: Area) -> Area | None:
+    frame = tab.frames.holding(key[0])
     corners: tuple[Point, Point] | None = None
     with suppress(ProtocolError):
-        corners = await box_on_screen(frame, node.key[1]) if frame else None
+        corners = await box_on_screen(frame, key[1]) if frame else None
     if corners is None:
         return None
     (left, top), (right, bottom) = corners

@@ -13,6 +13,8 @@ OnMessage = Callable[[bytes], None]
 OnClose = Callable[[], None]
 
 _CONNECT_SECONDS = 10
+ALLOW_SECONDS = 120  # an everyday Chrome holds the handshake until its user has answered
+_THIS_MACHINE = ("127.0.0.1", "localhost", "::1")
 _LARGEST_MESSAGE = 2**28
 
 
@@ -63,19 +65,30 @@ class WebSocket:
     @classmethod
     async def open(cls, url: str, on_message: OnMessage, on_close: OnClose) -> "WebSocket":
         from websockets.asyncio.client import connect
-        from websockets.exceptions import WebSocketException
+        from websockets.exceptions import InvalidStatus, WebSocketException
 
+        where = urlsplit(url).netloc.rpartition("@")[2]
         try:
             async with asyncio.timeout(_CONNECT_SECONDS):
                 address = await asyncio.to_thread(_socket_address, url)
-                link = await connect(
-                    address, max_size=_LARGEST_MESSAGE, compression=None, ping_interval=None
-                )
+            is_local = urlsplit(address).hostname in _THIS_MACHINE
+            link = await connect(
+                address,
+                max_size=_LARGEST_MESSAGE,
+                compression=None,
+                ping_interval=None,
+                open_timeout=ALLOW_SECONDS if is_local else _CONNECT_SECONDS,
+                proxy=None if is_local else True,
+            )
         except (OSError, WebSocketException, ValueError, KeyError, TypeError) as error:
+            if isinstance(error, InvalidStatus) and error.response.status_code == 403:
+                cause = f"the browser at {where} did not allow the connection"
+                raise Unavailable(cause, "try again, and have its user press Allow") from None
             raise Unavailable(
-                f"cannot attach to {urlsplit(url).netloc.rpartition('@')[2]} "
-                f"({type(error).__name__})",
-                "start the browser with --remote-debugging-port",
+                f"cannot attach to {where} ({type(error).__name__})",
+                "try again, and press Allow if the browser asks"
+                if isinstance(error, TimeoutError)
+                else "check the address, or for your everyday Chrome give --cdp auto",
             ) from None
         self = cls()
 
@@ -113,8 +126,14 @@ def _socket_address(url: str) -> str:
     parts = urlsplit(url)
     if parts.scheme in ("ws", "wss"):
         return url
+    from urllib.error import HTTPError
     from urllib.request import urlopen
 
     version = parts._replace(path=parts.path.rstrip("/") + "/json/version").geturl()
-    with urlopen(version, timeout=_CONNECT_SECONDS) as reply:
-        return str(json.loads(reply.read(2**16))["webSocketDebuggerUrl"])
+    try:
+        with urlopen(version, timeout=_CONNECT_SECONDS) as reply:
+            return str(json.loads(reply.read(2**16))["webSocketDebuggerUrl"])
+    except HTTPError as error:
+        if error.code != 404 or parts.scheme != "http":
+            raise
+    return f"ws://{parts.netloc}/devtools/browser"  # as switched on at chrome://inspect

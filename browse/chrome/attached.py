@@ -1,19 +1,40 @@
 """Somebody else's Chrome. We touch only the tabs that we were given or opened."""
 
+import asyncio
 from collections.abc import Mapping
 
 from browse.cdp.connection import CdpSession
-from browse.cdp.transports import WebSocket
+from browse.cdp.transports import ALLOW_SECONDS, WebSocket
+from browse.chrome import discovery
+from browse.options import AUTO
 from browse.page.browser import Browser
 from browse.page.tab import Tab
+
+_PROMPT_SECONDS = 2
 
 
 class AttachedBrowser(Browser):
     _is_attended = True
 
     async def _connect(self, env: Mapping[str, str]) -> None:
-        opening = WebSocket.open(self.options.cdp, self.connection.on_message, self._on_close)
-        self.connection.transport = await opening
+        url = self.options.cdp
+        if url == AUTO:
+            url = await asyncio.to_thread(discovery.own_chrome, env, self.options.profile)
+        waiting = f"waiting up to {ALLOW_SECONDS} s for the browser; press Allow if it asks"
+        reminder = asyncio.get_running_loop().call_later(_PROMPT_SECONDS, self.notice, waiting)
+        try:
+            opening = WebSocket.open(url, self.connection.on_message, self._on_close)
+            self.connection.transport = await opening
+        finally:
+            reminder.cancel()
+
+    async def activate(self, tab: Tab) -> None:
+        """Its window keeps showing the tab that its owner chose."""
+        self.active = tab
+
+    def _may_fall_to(self, tab: Tab) -> bool:
+        """An address names a browser that was made for us, whose open tab is the one meant."""
+        return tab.is_used or self.options.cdp != AUTO
 
     async def _govern(self, downloads: str) -> None:
         """Chrome has one download folder for all tabs, so it stays where its owner put it."""

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Mapping
 
 from browse.cdp.transports import Pipe
+from browse.chrome import session_cookies
 from browse.chrome.process import Chrome, HeadStart
 from browse.errors import ProtocolError, Unavailable
 from browse.page.browser import START_SECONDS, Browser
@@ -27,6 +28,9 @@ class LaunchedBrowser(Browser):
 
     async def _take_over(self, downloads: str) -> None:
         await super()._take_over(downloads)
+        if self.options.profile:
+            if not await session_cookies.restore(self.root, self.options.profile):
+                self.journal.add("note", "the profile's session cookies could not be restored")
         if not self.options.domains.has_rules:
             return
         try:
@@ -48,6 +52,8 @@ class LaunchedBrowser(Browser):
         if chrome:
             keeps_profile = self.options.profile and not self.connection.closed
             if keeps_profile:
+                if self._started:
+                    await session_cookies.save(self.root, self.options.profile)
                 self.root.send("Browser.close")
             await asyncio.to_thread(chrome.end, _SAVE_PROFILE_SECONDS if keeps_profile else 0)
         await super().close()

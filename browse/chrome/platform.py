@@ -26,6 +26,19 @@ _LINUX_PLACES = (
     *("/opt/google/chrome/chrome", "/usr/bin/chromium", "/usr/lib/chromium/chromium"),
     *("/snap/bin/chromium", "/opt/microsoft/msedge/msedge"),
 )
+_MAC_DATA = (
+    *(f"Google/Chrome{channel}" for channel in ("", " Beta", " Dev", " Canary")),
+    *("Chromium", "Microsoft Edge", "BraveSoftware/Brave-Browser"),
+)
+_LINUX_DATA = (
+    *(f"google-chrome{channel}" for channel in ("", "-beta", "-unstable", "-canary")),
+    *("chromium", "microsoft-edge", "BraveSoftware/Brave-Browser"),
+)
+_PACKAGED_DATA = (
+    "snap/chromium/common/chromium",
+    ".var/app/com.google.Chrome/config/google-chrome",
+    ".var/app/org.chromium.Chromium/config/chromium",
+)
 _SOCKET_BUFFER = 4 * 2**20
 
 
@@ -56,6 +69,15 @@ def _usual_places(env: Mapping[str, str]) -> list[str]:
         cache, program = env.get("XDG_CACHE_HOME", f"{home}/.cache"), "chrome"
     downloads = glob.escape(env.get("PLAYWRIGHT_BROWSERS_PATH") or f"{cache}/ms-playwright")
     return places + sorted(glob.glob(f"{downloads}/chromium-*/chrome-*/{program}"), reverse=True)
+
+
+def data_folders(env: Mapping[str, str]) -> list[str]:
+    """Where the browsers of the Chrome family keep a user's everyday profiles."""
+    home = env.get("HOME", "")
+    if IS_MAC:
+        return [f"{home}/Library/Application Support/{name}" for name in _MAC_DATA]
+    settings = env.get("CHROME_CONFIG_HOME") or env.get("XDG_CONFIG_HOME") or f"{home}/.config"
+    return [f"{settings}/{name}" for name in _LINUX_DATA] + [f"{home}/{p}" for p in _PACKAGED_DATA]
 
 
 def has_display(env: Mapping[str, str]) -> bool:

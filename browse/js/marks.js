@@ -8,6 +8,7 @@ cave.isShowing = node => {
 };
 
 // Each mark is [uid, x, y, width, height], from the document's top left corner.
+// One with no uid covers a secret.
 cave.drawMarks = marks => {
   overlay = document.createElement('div');
   overlay.popover = 'manual'; // in the top layer, above modal dialogs
@@ -17,6 +18,10 @@ cave.drawMarks = marks => {
     const box = root.appendChild(document.createElement('div'));
     box.style.cssText = `position:absolute;left:${x}px;top:${y}px;width:${width}px;` +
       `height:${height}px;outline:1.5px solid #d10057`;
+    if (!uid) {
+      box.style.cssText += ';background:#444;outline:3px solid #444';
+      continue;
+    }
     const label = box.appendChild(document.createElement('b'));
     label.textContent = uid;
     label.style.cssText = `position:absolute;left:-1px;top:${y < 12 ? 0 : -12}px;padding:0 2px;` +

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Container
 from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
 
 from browse.cdp.connection import CdpSession, Json
 from browse.errors import Unavailable
@@ -10,7 +11,7 @@ from browse.events import Journal
 from browse.network.auth import Credentials
 from browse.network.mocks import Mocks
 from browse.network.pdf_bodies import PdfBodies
-from browse.options import Options
+from browse.options import LIVE_PATH, Options
 from policies.hosts import RESERVED_MARKS, host_of
 
 if TYPE_CHECKING:
@@ -62,6 +63,7 @@ class Interceptor:
         """
         everything = self.proxy or self._credentials.are_given or self.mocks.active
         globs = ["*"] if everything else [f"*{mark}*" for mark in RESERVED_MARKS]
+        globs += [f"*{LIVE_PATH}*"] * (self._options.is_confined and not everything)
         patterns = [{"urlPattern": glob} for glob in globs]
         patterns.append({"resourceType": "Document", "requestStage": "Response"})
         return scope.send("Fetch.enable", patterns=patterns, handleAuthRequests=True)
@@ -99,6 +101,8 @@ class Interceptor:
         is_page = event.get("resourceType") == "Document" and event.get("frameId") in self._tabs
         if is_page:
             self._noted.clear()
+        if self._options.is_confined and urlsplit(url).path.startswith(LIVE_PATH):
+            return "BlockedByClient"
         host = host_of(url)
         objection = host and self._options.domains.objection(host)
         if not objection or (self.proxy and url == self.proxy.url + "/"):

@@ -1,24 +1,30 @@
 """One browser and its tabs, however we came by it."""
 
 import asyncio
+import json
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from time import monotonic
+from urllib.parse import urlsplit
 
 from browse.cdp.connection import CdpSession, Connection, Json
 from browse.errors import Unavailable
 from browse.events import Journal
 from browse.network.auth import Credentials
 from browse.network.interceptor import Interceptor
-from browse.options import Options
+from browse.options import LIVE_PATH, Options
 from browse.page.dialogs import Dialogs
 from browse.page.downloads import Downloads
 from browse.page.emulation import Emulator
 from browse.page.tab import AUTO_ATTACH, Tab
+from browse.scripts import WORLD
 from cavebase.advice import DOCTOR
-from cavebase.errors import CaveError
+from cavebase.errors import CaveError, DeniedError
 
 START_SECONDS = 30
+_PASSWORD_BINDING = "cavePassword"
+_NEW_TAB_SECONDS = 3
 _OWN_PAGES = ("chrome-extension:", "devtools:")
 
 
@@ -42,6 +48,8 @@ class Browser(ABC):
         self.active: Tab | None = None
         self._numbered = 0
         self._started = False
+        self.notice: Callable[[str], object] = len  # to whoever waits for the start
+        self.on_password: Callable[[str, str], object] = max  # with its text and its field
 
     async def start(self, env: Mapping[str, str], downloads: str) -> None:
         try:
@@ -75,6 +83,20 @@ class Browser(ABC):
         """Set up a tab that we use, or a frame or worker of one, before it runs."""
         return
 
+    def _equip(self, target: CdpSession) -> None:
+        def typed(event: Json) -> None:
+            if event["name"] == _PASSWORD_BINDING:
+                field, text = json.loads(event["payload"])
+                self.on_password(text, field)
+
+        target.on("Runtime.bindingCalled", typed)
+        target.send("Runtime.addBinding", name=_PASSWORD_BINDING, executionContextName=WORLD)
+        self._prepare(target)
+
+    def _may_fall_to(self, tab: Tab) -> bool:
+        """Whether a tab may become the active one without being asked for."""
+        return True
+
     def _guard(self, scope: CdpSession) -> asyncio.Future[bytes]:
         if self.options.insecure:
             scope.send("Security.setIgnoreCertificateErrors", ignore=True)
@@ -100,10 +122,15 @@ class Browser(ABC):
         """The active tab, or a blank one if none is left."""
         tab = self.active or await self.new_tab()
         await tab.ready()
+        if self.options.is_confined and urlsplit(tab.frames.main.url).path.startswith(LIVE_PATH):
+            cause = "this tab shows the live view, which is for a person"
+            raise DeniedError("cave_browser_url_denied", cause, "use another tab")
         return tab
 
     async def new_tab(self) -> Tab:
-        made = await self.root.call("Target.createTarget", url="about:blank")
+        made = await self.root.call(
+            "Target.createTarget", url="about:blank", background=self._is_attended
+        )
         while made["targetId"] not in self.tabs:
             await self.root.call("Target.getTargetInfo", targetId=made["targetId"])
             await self.journal.changed(0.05)
@@ -138,7 +165,7 @@ class Browser(ABC):
             self.emulator,
             self.journal,
             self.dialogs,
-            self._prepare,
+            self._equip,
             attended,
             self.interceptor.pdf_bodies,
             self.downloads,
@@ -147,7 +174,10 @@ class Browser(ABC):
         self.credentials.follow(session)
         tab.number = self._numbered = self._numbered + 1
         opener = self.tabs.get(tab.opener)
-        asking = opener or (self.active if self.active and self.active.opening_at else None)
+        if opener and info.get("canAccessOpener"):
+            tab.family = opener.family
+        has_asked = self.active and monotonic() - self.active.opening_at < _NEW_TAB_SECONDS
+        asking = opener or (self.active if has_asked else None)
         if not self._is_ours(asking):
             tab.borrowed = True  # somebody's own tab is left alone until it is used
             session.send("Runtime.runIfWaitingForDebugger")
@@ -158,7 +188,7 @@ class Browser(ABC):
             tab.frames.main.asked_at = asyncio.get_running_loop().time()
             self.active = tab
             self.journal.add("tab", str(tab.number), "opened,active")
-        self.active = self.active or tab
+        self.active = self.active or (tab if self._may_fall_to(tab) else None)
         self.journal.pulse()
 
     def _detached(self, event: Json) -> None:
@@ -179,7 +209,8 @@ class Browser(ABC):
         for session in tab.sessions():
             self.connection.abandon(session.id, "its tab has closed")
         if tab is self.active:
-            self.active = self.tabs.get(tab.opener) or next(reversed(self.tabs.values()), None)
+            others = (self.tabs.get(tab.opener), *reversed(self.tabs.values()))
+            self.active = next((each for each in others if each and self._may_fall_to(each)), None)
         self.journal.pulse()
 
     def _on_close(self) -> None:

@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 import msgspec
 from msgspec import Struct
@@ -71,6 +71,18 @@ async def save(browser: Browser) -> State:
     return State(msgspec.convert(cookies, list[Cookie]), origins)
 
 
+async def glimpse(browser: Browser) -> State:
+    """As `save`, but only of the origins that are open, so that no spare tab shows up."""
+    origins = {}
+    for frame in (tab.frames.main for tab in list(browser.tabs.values()) if tab.is_used):
+        with suppress(ProtocolError):
+            origin, items = await frame.run("storedItems")
+            origins[origin] = Origin(origin, [Item(*item) for item in items])
+    cookies = (await browser.root.call("Storage.getCookies"))["cookies"]
+    web = [each for origin, each in origins.items() if origin_of(origin)]
+    return State(msgspec.convert(cookies, list[Cookie]), web)
+
+
 async def load(browser: Browser, state: State) -> int:
     """Returns how many cookies Chrome did not take, such as those that have expired."""
     try:
@@ -78,11 +90,12 @@ async def load(browser: Browser, state: State) -> int:
     except ProtocolError as error:
         raise UsageError(f"Chrome refuses a cookie ({error.reason}); correct the file") from None
     await browser.tab()
-    async with _blank_visitor(browser) as visitor:
-        for each in state.origins:
-            items = [[item.name, item.value] for item in each.local_storage]
-            await _local_storage(visitor, origin_of(each.origin), items)
-            browser.past_origins.add(origin_of(each.origin))
+    if state.origins:
+        async with _blank_visitor(browser) as visitor:
+            for each in state.origins:
+                items = [[item.name, item.value] for item in each.local_storage]
+                await _local_storage(visitor, origin_of(each.origin), items)
+                browser.past_origins.add(origin_of(each.origin))
     held = (await browser.root.call("Storage.getCookies"))["cookies"]
     kept = {(cookie["name"], cookie["value"]) for cookie in held}
     return sum((cookie.name, cookie.value) not in kept for cookie in state.cookies)

@@ -38,6 +38,7 @@ class Tab:
     ) -> None:
         self.id: str = info["targetId"]
         self.opener: str = info.get("openerId", "")
+        self.family = self.id  # shared by windows whose scripts can reach each other
         self.number = 0
         self.session = session
         self.frames = Frames(self.id, session, journal)

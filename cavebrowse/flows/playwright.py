@@ -90,6 +90,11 @@ def _action(step: FlowStep, folder: str) -> list[str]:
             return [f"page.{_EMULATED[word]}" for word in step.values]
         case "fill", _:
             return [f"{target}.fill({text})"]
+        case "fill-secret", _:
+            variable = "CAVEMAN_SECRET_" + step.values[0].upper().replace("-", "_")
+            return [f"fill_secret({target}, {variable!r})"]
+        case "ask", _:
+            return ["page.pause()"]
         case "check" | "uncheck", _:
             return [f"{target}.set_checked({action == 'check'})"]
         case "type", _:

@@ -29,14 +29,18 @@ class AsyncClient:
             while True:
                 await _answered(call)
                 message = await asyncio.to_thread(exchange.read_message, call)
-                if message[0] != wire.PROGRESS:
+                if message[0] not in (wire.PROGRESS, wire.NOTICE):
                     break
+                self._client.heed(message)
                 self.progress = wire.decode(message[1])
         finally:
             self.progress = ""
             call.close()
         result: R = await asyncio.to_thread(self._client.outcome, message)
         return result
+
+    def another(self) -> "AsyncClient":
+        return AsyncClient(self._client.another())
 
     async def release(self) -> None:
         await asyncio.shield(asyncio.to_thread(self._client.release))

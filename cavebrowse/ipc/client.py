@@ -56,11 +56,20 @@ class Client:
 
     def finish(self, call: _socket.socket) -> Any:
         try:
-            while (message := exchange.read_message(call))[0] == wire.PROGRESS:
-                pass
+            while (message := exchange.read_message(call))[0] in (wire.PROGRESS, wire.NOTICE):
+                self.heed(message)
         finally:
             call.close()
         return self.outcome(message)
+
+    def heed(self, message: list[bytes]) -> None:
+        """A program's user is at its terminal. A server's is not."""
+        if message[0] == wire.NOTICE and self._frontend == "python":
+            exchange.show_notice(message[1])
+
+    def another(self) -> "Client":
+        """A further session, with the same options and rules."""
+        return Client(self._frontend, self._fixed, self._env)
 
     def outcome(self, message: list[bytes]) -> Any:
         _, answer, complaint = message

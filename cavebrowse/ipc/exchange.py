@@ -42,11 +42,21 @@ def receive(connection: _socket.socket) -> Answer:
             is_long = False
             connection.shutdown(_socket.SHUT_WR)
             continue
+        if status == wire.NOTICE:
+            show_notice(stdout)
+            continue
         if posix.isatty(2) and (is_long or status == wire.PROGRESS):
             posix.write(2, b"\r\x1b[K" + stdout * (status == wire.PROGRESS))
         if status != wire.PROGRESS:
             return int(status), stdout, stderr
         is_long = True
+
+
+def show_notice(text: bytes) -> None:
+    try:  # noqa: SIM105 - contextlib is not on the fast path
+        posix.write(2, text + b"\n")
+    except OSError:
+        pass
 
 
 def read_message(connection: _socket.socket) -> list[bytes]:

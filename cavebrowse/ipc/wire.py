@@ -8,6 +8,7 @@ The answer is [exit status, stdout, stderr]; to a REQUEST, stdout is the result 
 ACCEPTED = b"+"
 OUTDATED = b"!"  # an idle service of an older version is leaving; start a new one
 PROGRESS = b"progress"  # in place of a status: the answer is still to come
+NOTICE = b"notice"  # the same, but a person must see it, so it is printed on any stderr
 MAX_REQUEST_BYTES = 96 * 2**20
 
 ARGV = b"argv"  # the words are a command line
@@ -25,6 +26,9 @@ _FORWARDED = (
     "WAYLAND_DISPLAY=",
     "XAUTHORITY=",
     "XDG_",
+    "CHROME_CONFIG_HOME=",
+    "DBUS_SESSION_BUS_ADDRESS=",
+    "PYTHON_KEYRING_",
 )
 
 

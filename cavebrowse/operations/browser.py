@@ -80,9 +80,11 @@ class Act(InSession[results.Changes]):
       press KEY...   as in Enter or Control+a  select OPTION...
       scroll [up|down|left|right|top|bottom] [PIXELS]
       drag TARGET | drag DX,DY                 upload FILE...
+      fill-secret NAME   a password or one-time code from `secret list`, which you never see
     On the page, where `page` may be left out:
       back    forward    reload    open URL    press KEY...    type TEXT    scroll ...    click X,Y
       wait TEXT    wait gone TEXT    wait      accept [TEXT]    dismiss    (any dialog)
+      ask TEXT       wait for a person to do it and press Done; `watch` prints their address
     To check a page:
       resize 390x844    reload hard    grant clipboard|location|notifications
       emulate dark|light|reduced-motion|print|touch|iphone|pixel|ipad|offline|slow|reset...

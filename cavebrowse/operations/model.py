@@ -145,6 +145,7 @@ class Call(NamedTuple, Generic[A]):
     env: Mapping[str, str]
     frontend: Frontend = "cli"
     progress: Callable[[str], object] = len  # tells the caller how far a long call has come
+    notice: Callable[[str], object] = len  # tells them what the call waits for them to do
 
     @property
     def home(self) -> str:

@@ -26,10 +26,18 @@ class Ruled(Request[R], kw_only=True):
 
 
 class Launching(Ruled[R], kw_only=True):
-    cdp: Annotated[str | None, arg("attach to a running browser", metavar="URL")] = None
+    cdp: Annotated[
+        str | None, arg("attach to a running browser; auto finds your Chrome", metavar="URL|auto")
+    ] = None
     headed: Annotated[bool, arg("show the browser's window")] = False
     profile: Annotated[
         str | None, arg("keep cookies and storage in this directory", "path", metavar="DIR")
+    ] = None
+    login: Annotated[
+        str | None, arg("start signed in, as `cavebrowse login NAME` left it", metavar="NAME")
+    ] = None
+    state: Annotated[
+        str | None, arg("start from a Playwright storage-state file", "path", metavar="FILE")
     ] = None
     viewport: Annotated[str | None, arg("the page's size (default 1280x720)", metavar="WxH")] = None
     header: Annotated[

@@ -1,5 +1,6 @@
 """The spine: a request passes the policy and its handler, and its outcome is redacted."""
 
+import asyncio
 import json
 import sys
 import traceback
@@ -31,22 +32,31 @@ async def answer(
     env: bytes,
     words: list[bytes],
     progress: Callable[[str], object] = len,
+    notice: Callable[[str], object] = len,
 ) -> Answer:
-    call = None
+    call = deed = None
     try:
         request, frontend = _read(kind, list(map(wire.decode, words)))
         if isinstance(request, Reply):
             return streams(None, request)
-        call = Call(request, wire.decode(cwd), wire.unpack_environment(env), frontend, progress)
+        place = wire.decode(cwd), wire.unpack_environment(env)
+        call = Call(request, *place, frontend, progress, notice)
+        deed = service.activity.begin(request)
         outcome = await serve(service, call)
     except CaveError as error:
         outcome = Refusal.of(error)
+    except asyncio.CancelledError:
+        if deed:
+            deed.end(Refusal.of(CaveError("cave_cancelled", "the caller stopped waiting")))
+        raise
     except Exception as error:  # noqa: BLE001 - a bug in one call must not end the others
         # The frames alone are logged: a message may quote what was typed into a page.
         print(type(error).__name__, *traceback.format_tb(error.__traceback__), file=sys.stderr)
         outcome = Refusal.of(InternalError(error))
     if call:
         outcome = service.secrets_of(call).hide_in(outcome)
+    if deed:
+        deed.end(outcome)
     is_typed = kind == wire.REQUEST
     sent = (0, results.encode(outcome), b"") if is_typed else streams(call and call.args, outcome)
     if call and isinstance(outcome, View):

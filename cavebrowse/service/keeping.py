@@ -42,7 +42,9 @@ async def keep_look(call: Call, look: Look) -> Kept:
 
 
 async def keep(call: Call, secrets: Secrets, payload: str | bytes, content_type: str) -> Kept:
-    data = secrets.hide(payload).encode(errors="replace") if isinstance(payload, str) else payload
+    data = payload.encode(errors="replace") if isinstance(payload, str) else payload
+    if content_type != "rows":  # which is JSON, and whose cells were hidden one by one
+        data = secrets.hide_in_bytes(data)
     try:
         handle = await asyncio.to_thread(store_for(call).put, data, content_type)
     except StoreError as error:

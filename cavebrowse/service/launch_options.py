@@ -4,16 +4,17 @@ import re
 from typing import Any
 from urllib.parse import urlsplit
 
-from browse.options import Options
+from browse.options import AUTO, Options
 from cavebase.errors import CaveError, UsageError
 from cavebrowse.operations.model import Call
 from cavebrowse.operations.options import Launching
+from cavebrowse.secrets.files import key_of
 from policies.domains import Domains
 from policies.policy import Policy
 
 _HEADER = re.compile(r"([!#-'*+.^-`|~\w-]+) *: *([^\r\n\0]*)", re.ASCII)
 _VIEWPORT = re.compile(r"(\d{2,4}) ?[x×,] ?(\d{2,4})", re.IGNORECASE)
-_OWN_BROWSER_ONLY = ("headed", "profile", "proxy")
+_OWN_BROWSER_ONLY = ("headed", "profile", "proxy", "login", "state")
 
 
 def is_set(value: str | None) -> bool:
@@ -29,6 +30,8 @@ def requested(call: Call[Launching[Any]]) -> dict[str, Any]:
         "cdp": cdp and _endpoint(cdp),
         "headed": args.headed or is_set(env.get("CAVEMAN_BROWSE_HEADFUL")),
         "profile": profile and call.path(profile),
+        "login": args.login and key_of(args.login),
+        "state": args.state and call.path(args.state),
         "viewport": args.viewport and _viewport(args.viewport),
         "header": tuple(map(_header, args.header or ())),
         "proxy": args.proxy and _proxy(args.proxy),
@@ -36,7 +39,10 @@ def requested(call: Call[Launching[Any]]) -> dict[str, Any]:
         "insecure": args.insecure,
     }
     named = {name: value for name, value in options.items() if value}
-    if cdp and (clash := [name for name in _OWN_BROWSER_ONLY if name in named]):
+    if "login" in named and "state" in named:
+        raise UsageError("--login and --state each say how to start signed in; give one")
+    clash = [name for name in _OWN_BROWSER_ONLY if name in named]
+    if cdp and clash and (named["cdp"], clash) != (AUTO, ["profile"]):  # which says where to look
         raise UsageError(f"--{clash[0]} cannot apply to a browser attached by --cdp; drop one")
     return named
 
@@ -71,6 +77,8 @@ def check_enforceable(named: dict[str, Any], domains: Domains) -> None:
 
 
 def _endpoint(text: str) -> str:
+    if text.strip().lower() == AUTO:
+        return AUTO
     if text.isdecimal():
         return f"http://127.0.0.1:{text}"
     return _address(text, "--cdp", ("http", "https", "ws", "wss"), "http://127.0.0.1:9222")

@@ -9,6 +9,7 @@ from cavebase.errors import DeniedError
 from cavebase.steps import Step
 from cavebrowse.operations.model import Call
 from cavebrowse.operations.options import OPTIONS, Ruled
+from cavebrowse.secrets.files import FOLDER
 from cavebrowse.service import policy_sources
 from cavebrowse.service.sessions import Service, session_name
 
@@ -39,6 +40,10 @@ class Permits:
     def file(self, given: str) -> str:
         """The absolute path. A root often holds the policy itself, which must not be replaced."""
         call, path = self._call, self._call.path(given)
+        private = os.path.realpath(os.path.join(call.home, FOLDER))
+        if os.path.realpath(path).lower().startswith(private.lower() + os.sep):
+            cause = f"{private} holds secrets and logins"
+            raise DeniedError("cave_policy_denied", cause, "name another file")
         if not self.policy.roots:
             return path
         self.policy.check_file(resolved := os.path.realpath(path))

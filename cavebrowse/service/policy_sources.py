@@ -14,12 +14,12 @@ from policies.policy import KEYS, Policy, read_policy
 FILE_NAME = "policy.toml"
 _LARGEST_FILE = 2**18
 _DENIABLE = (*ACTIONS, "eval", "state")
-_REMOTE = ("mcp", "http")
+REMOTE = ("mcp", "http")
 
 
 def for_frontend(call: Call) -> Policy:
     """As `requested`, but a caller that has no files of its own here always gets a root."""
-    return requested(call, rooted=call.frontend in _REMOTE)
+    return requested(call, rooted=call.frontend in REMOTE)
 
 
 def requested(call: Call, *, rooted: bool = False) -> Policy:

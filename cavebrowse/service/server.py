@@ -11,6 +11,7 @@ import time
 from contextlib import suppress
 
 from browse.chrome.process import HeadStart, remove_abandoned_profiles
+from cavebase.text import printable
 from cavebrowse.ipc import wire
 from cavebrowse.ipc.address import run_directory, socket_path
 from cavebrowse.service.dispatch import answer
@@ -47,6 +48,8 @@ class Server:
                 self._leave()
         server.close()
         await self._service.end_all()
+        if self._service.live:
+            await self._service.live.stop()
         with suppress(TimeoutError):
             async with asyncio.timeout(2):
                 while self._calls:
@@ -89,7 +92,8 @@ class Server:
             self._leave_if_done()
             return
         self._calls += 1
-        work = asyncio.create_task(answer(self._service, kind, cwd, env, words, _Progress(writer)))
+        told = _Progress(writer)
+        work = asyncio.create_task(answer(self._service, kind, cwd, env, words, told, told.notice))
         hung_up = asyncio.create_task(reader.read(1))
         hung_up.add_done_callback(lambda _: work.cancel())
         try:
@@ -121,6 +125,10 @@ class _Progress:
         if is_due and not self._writer.is_closing():
             self._told = time.monotonic()
             self._writer.write(wire.pack([wire.PROGRESS, wire.encode(text), b""]))
+
+    def notice(self, text: str) -> None:
+        if not self._writer.is_closing():
+            self._writer.write(wire.pack([wire.NOTICE, wire.encode(printable(text)), b""]))
 
 
 def _prepare() -> None:

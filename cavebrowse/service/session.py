@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from time import monotonic
 
@@ -15,8 +15,11 @@ from browse.options import Options
 from browse.page.browser import Browser
 from browse.redaction import Secrets
 from cavebrowse.paths import private_directory
+from cavebrowse.secrets.vault import Vault
 from cavebrowse.service.flows.recording import Recording
+from cavebrowse.service.person import Person
 from cavebrowse.service.record import Record
+from cavebrowse.service.signed_in import SignedIn
 from policies.policy import Policy
 
 _MOST_VIEWS = 4
@@ -40,27 +43,49 @@ class Session:
         self.behind: Page | None = None  # the same, from before a modal dialog hid it
         self.views: list[Page] = []  # recent pages that were shown whole, with later changes
         self.recording = Recording()
+        self.person = Person()
+        self.vault = Vault(home, {})  # with the variables of the call that is running
+        self.offered: object = None  # the secrets that were last named, and on which page
+        self._signed_in: SignedIn | None = None
         self._home = home
         self._record = Record(home, name)
         self._saved_uid = self._record.last_uid()
         self.uids = Uids(self._saved_uid)
+        self.secrets.is_attended = bool(options.cdp or options.headed)
         if options.auth:
             self.secrets.add(options.auth[1])
 
-    async def start(self, env: Mapping[str, str]) -> None:
+    async def start(self, env: Mapping[str, str], notice: Callable[[str], object] = len) -> None:
+        if self.options.login or self.options.state:
+            self._signed_in = SignedIn(self._home, self.options)
         self.browser = _browser_for(self.options)
+        self.browser.notice, self.browser.on_password = notice, self._typed
         self.browser.dialogs.unanswerable = self.policy.read_only
         self.shown = None
         downloads = private_directory(os.path.join(self._home, "browse", "downloads"))
         await self.browser.start(env, downloads)
+        if self._signed_in:
+            try:
+                await self._signed_in.put_into(self.browser)
+            except BaseException:
+                await self.browser.close()
+                raise
         self.started = self.has_run = True
         if self.policy != Policy() and not (self.closed or self._record.policy() == self.policy):
             with suppress(OSError):  # the rules still hold for as long as the service runs
                 self._record.save_policy(self.policy)
 
     async def stop(self) -> None:
-        self.started = False
-        await self.browser.close()
+        was_started, self.started = self.started, False
+        try:
+            if was_started and self._signed_in:
+                await self._signed_in.take_back(self.browser)
+        finally:
+            await self.browser.close()
+
+    def _typed(self, password: str, field: str) -> None:
+        if self.secrets.is_attended:
+            self.secrets.add_personal(password, field)
 
     def remember(self, page: Page, instead_of: Page | None = None) -> None:
         if page.lines.size <= _LARGEST_VIEW and (instead_of is None or instead_of in self.views):

@@ -5,20 +5,25 @@ import re
 from collections.abc import AsyncIterator, Awaitable
 from contextlib import asynccontextmanager
 from time import monotonic
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from browse.errors import Unavailable
-from browse.options import Options
+from browse.options import AUTO, Options
 from browse.page import navigation
 from browse.redaction import Secrets
 from cavebase.advice import LONGER, OPEN
 from cavebase.errors import CaveError, UsageError
 from cavebrowse.operations.browser import InSession
 from cavebrowse.operations.model import Call
+from cavebrowse.secrets.vault import Vault
 from cavebrowse.service import launch_options, policy_sources
+from cavebrowse.service.live.activity import Activity
 from cavebrowse.service.record import Record, recorded_names
 from cavebrowse.service.session import Session
 from policies.policy import Policy
+
+if TYPE_CHECKING:
+    from cavebrowse.service.live.server import LiveView
 
 DEFAULT_SESSION = "default"
 CALL_SECONDS = 26.0  # with the rescue of a stuck page, a call ends within 30
@@ -45,12 +50,14 @@ class Service:
     def __init__(self, home: str) -> None:
         self.home = home
         self.sessions: dict[str, Session] = {}
+        self.activity = Activity()
+        self.live: LiveView | None = None
         self._held: set[str] = set()
         self._has_closed = False
 
     @property
     def in_use(self) -> bool:
-        return bool(self.sessions or self._held)
+        return bool(self.sessions or self._held or (self.live and self.live.is_awaited))
 
     @property
     def closed_last_session(self) -> bool:
@@ -66,16 +73,32 @@ class Service:
         name = getattr(call.args, "session", "*") or DEFAULT_SESSION
         if name != "*":
             return self.sessions[name].secrets if name in self.sessions else Secrets()
-        return Secrets(each for session in self.sessions.values() for each in session.secrets)
+        every = Secrets()
+        for session in self.sessions.values():
+            every.include(session.secrets)
+        return every
 
     @asynccontextmanager
     async def using(
-        self, call: SessionCall, *, opens_page: bool = False, seconds: float = CALL_SECONDS
+        self,
+        call: SessionCall,
+        *,
+        opens_page: bool = False,
+        seconds: float = CALL_SECONDS,
+        asks: bool = False,
     ) -> AsyncIterator[Session]:
-        """Wait for the session's turn. Only a call that `opens_page` may start a browser."""
+        """Wait for the session's turn. Only a call that `opens_page` may start a browser.
+
+        While a person has control, only one that `asks` them gets a turn.
+        """
+        if not asks and (known := self.sessions.get(session_name(call))):
+            known.person.refuse_if_in_control()  # at once, and not from the back of the queue
         session = await self._turn(call)
         try:
+            if not asks:
+                session.person.refuse_if_in_control()
             await self._ensure_browser(session, call, opens_page)
+            session.vault = Vault(self.home, call.env)
             session.camera.seconds = seconds
             try:
                 async with asyncio.timeout(seconds) as session.deadline:
@@ -95,7 +118,7 @@ class Service:
         name, named = session_name(call), launch_options.requested(call)
         policy = policy_sources.requested(call)
         while True:
-            session = self.sessions.get(name) or self._new_session(name, named, policy)
+            session = self.sessions.get(name) or self._new_session(call, named, policy)
             try:
                 await asyncio.wait_for(session.lock.acquire(), _QUEUE_SECONDS)
             except TimeoutError:
@@ -112,14 +135,15 @@ class Service:
                 raise
             session.lock.release()
 
-    def _new_session(self, name: str, named: dict[str, Any], policy: Policy) -> Session:
+    def _new_session(self, call: SessionCall, named: dict[str, Any], policy: Policy) -> Session:
+        name, is_confined = session_name(call), call.frontend in policy_sources.REMOTE
         if len(self.sessions) >= MOST_SESSIONS:
             raise Unavailable(f"{MOST_SESSIONS} sessions are running", "close one first")
         if (earlier := self.policy_of(name)) != Policy():
             launch_options.check_covers(earlier, policy, name)
             policy = earlier
         launch_options.check_enforceable(named, policy.domains)
-        options = Options(**named, domains=policy.domains)
+        options = Options(**named, domains=policy.domains, is_confined=is_confined)
         self.sessions[name] = Session(name, self.home, options, policy)
         return self.sessions[name]
 
@@ -127,11 +151,17 @@ class Service:
         lost = session.started and session.browser.connection.closed
         if lost:
             await session.stop()
-        if session.started:
-            return
+        if not session.started:
+            await self._start(session, call, opens_page, lost)
+        is_choosing = opens_page or call.args.operation.name == "tabs"
+        if session.options.cdp == AUTO and not (session.browser.active or is_choosing):
+            cause = "no tab of the user's Chrome is in use"
+            raise Unavailable(cause, "open one with ", OPEN, ", or list the tabs and switch to one")
+
+    async def _start(self, session: Session, call: Call, opens_page: bool, lost: bool) -> None:
         if not opens_page and (lost or not session.options.cdp):
             raise self._no_page(session, lost)
-        await session.start(call.env)
+        await session.start(call.env, call.notice)
         if session.closed:
             await session.stop()
             raise self._no_page(session, lost=True)
@@ -146,10 +176,13 @@ class Service:
             session.closed = True
             await session.stop()
         Record(self.home, name).remove()
+        self.activity.forget(name)
         return session is not None
 
     async def close_all(self) -> int:
         self._has_closed = True
+        if self.live:
+            self.live.dismiss()
         names = {*self.sessions, *recorded_names(self.home)}
         return sum(await asyncio.gather(*map(self.close, names)))
 
@@ -158,7 +191,8 @@ class Service:
 
     async def close_idle(self, seconds: float) -> None:
         for session in list(self.sessions.values()):
-            unused = not session.lock.locked() and session.name not in self._held
+            is_wanted = session.name in self._held or session.person.holder
+            unused = not (session.lock.locked() or is_wanted)
             if session.started and session.browser.connection.closed:
                 await session.browser.close()  # leaves no zombie or profile behind
             if unused and monotonic() - session.used_at > seconds:
@@ -168,6 +202,7 @@ class Service:
         """As `close`, but the agent may still hold uids, so their numbers stay taken."""
         self.sessions.pop(session.name, None)
         session.closed = self._has_closed = True
+        self.activity.forget(session.name)
         await session.stop()
 
     async def hold(self, name: str, until: Awaitable[object]) -> None:

@@ -1,10 +1,9 @@
 """What every request must pass: Host, Origin, the token, and a body of bounded size and time."""
 
 import asyncio
-import hmac
 import ipaddress
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 
 from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect, Request
@@ -49,9 +48,13 @@ class Names:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, token: str, names: Names) -> None:
+    def __init__(
+        self, app: ASGIApp, admits: Callable[[str], object], names: Names, public: Collection[str]
+    ) -> None:
+        """`admits` judges a token. The `public` paths can be read without one."""
         self._app = app
-        self._token = token.encode()
+        self._admits = admits
+        self._public = public
         self._names = names
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -60,7 +63,7 @@ class Guard:
         request = Request(scope, receive)
         try:
             self._check_address(request.headers)
-            if (request.method, scope["path"]) not in (("GET", HEALTH), ("HEAD", HEALTH)):
+            if request.method not in ("GET", "HEAD") or scope["path"] not in self._public:
                 self._check_token(request.headers)
             body = await _body(request)
         except ClientDisconnect:
@@ -86,14 +89,16 @@ class Guard:
             )
 
     def _check_token(self, headers: Headers) -> None:
-        scheme, _, token = headers.get("authorization", "").partition(" ")
-        if scheme.lower() != "bearer" or not hmac.compare_digest(
-            token.strip().encode(), self._token
-        ):
+        if not self._admits(bearer_of(headers)):
             raise CaveError(
                 "cave_unauthorized",
                 "the token is missing or wrong; send `Authorization: Bearer TOKEN`",
             )
+
+
+def bearer_of(headers: Headers) -> str:
+    scheme, _, token = headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
 
 
 async def _body(request: Request) -> bytes:

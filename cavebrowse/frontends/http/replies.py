@@ -17,6 +17,8 @@ _BY_CODE = {
     "cave_request_timeout": 408,
     "cave_browser_unavailable": 409,
     "cave_session_conflict": 409,
+    "cave_person_in_control": 409,
+    "cave_waiting_for_person": 409,
     "cave_request_too_large": 413,
     "cave_memory_too_large": 413,
     "cave_too_many_sessions": 429,

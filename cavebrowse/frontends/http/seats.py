@@ -48,14 +48,18 @@ class Seats:
     @contextmanager
     def using(self, key: Key) -> Iterator[Caller]:
         if key not in self._seats:
-            if len(self._seats) >= self._most:
-                raise CaveError(
-                    "cave_too_many_sessions",
-                    f"all {self._most} sessions are taken; close one, or raise --max-sessions",
-                )
+            self._check_room()
             self._seats[key] = _Seat(self._new_caller(key))
+            self._seats[key].caller.check_room = self._check_room
         with self.present(key, IDLE_SECONDS):
             yield self._seats[key].caller
+
+    def _check_room(self) -> None:
+        if sum(1 + len(seat.caller.named) for seat in self._seats.values()) >= self._most:
+            raise CaveError(
+                "cave_too_many_sessions",
+                f"all {self._most} sessions are taken; close one, or raise --max-sessions",
+            )
 
     @contextmanager
     def present(self, key: Key, linger: float) -> Iterator[None]:
@@ -70,7 +74,7 @@ class Seats:
 
     async def end(self, key: Key) -> None:
         if seat := self._seats.pop(key, None):
-            await seat.caller.browser.release()
+            await seat.caller.release()
 
     async def end_unused(self) -> None:
         for key in list(self._seats):

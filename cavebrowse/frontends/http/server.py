@@ -1,12 +1,13 @@
 """`serve`: checks the flags, listens, and runs until it is told to stop."""
 
+import hmac
 import socket
 import sys
 
 import uvicorn
 
 from cavebase.errors import CaveError
-from cavebrowse.frontends.http.guard import Guard, Names, is_loopback
+from cavebrowse.frontends.http.guard import HEALTH, Guard, Names, is_loopback
 from cavebrowse.frontends.http.token import token_for
 from cavebrowse.frontends.mcp.setup import Setup, forbidden_tools
 from cavebrowse.operations.browser import Policy
@@ -31,7 +32,12 @@ def serve(call: Call[Serve]) -> Reply:
         )
 
         config = uvicorn.Config(
-            Guard(application(setup, forbidden, call.args.max_sessions), token, names),
+            Guard(
+                application(setup, forbidden, call.args.max_sessions),
+                lambda given: hmac.compare_digest(given.encode(), token.encode()),
+                names,
+                [HEALTH],
+            ),
             ws="none",
             lifespan="on",
             log_level="error",

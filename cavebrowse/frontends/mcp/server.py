@@ -43,7 +43,8 @@ def build(
         if len(json.dumps(given, ensure_ascii=False).encode()) > paging.MAX_MESSAGE_BYTES:
             raise paging.too_large("the call")
         args = tools[name].arguments(given)
-        with caller_of(context) as caller:
+        with caller_of(context) as connection:
+            caller = connection.within(args.pop("session", None))
             progress = asyncio.create_task(_report_progress(context, caller))
             try:
                 return await tools[name].run(caller, args)

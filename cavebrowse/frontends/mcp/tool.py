@@ -1,12 +1,14 @@
 """What a tool is: its entry in the catalog, its arguments and its handler."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
-from cavebase.errors import UsageError
+from cavebase.errors import CaveError, UsageError
 from cavebrowse.ipc.async_client import AsyncClient
 from cavebrowse.ipc.client import refuse_fixed
+from cavebrowse.operations.browser import Close
 from cavebrowse.operations.model import Param
 from cavebrowse.operations.schema import type_of
 from cavebrowse.operations.validate import validate
@@ -15,6 +17,8 @@ from cavebrowse.store import Store, open_store
 Content = list[str | bytes]  # bytes are a PNG
 Effect = Literal["reads", "adds", "destroys"]
 
+SESSION = Param("session", "text", "", maximum=64)
+_MOST_SESSIONS = 8
 _HINTS: dict[Effect, dict[str, bool]] = {
     "reads": {"readOnlyHint": True},
     "adds": {"destructiveHint": False},
@@ -42,6 +46,31 @@ class Caller:
     env: Mapping[str, str]
     as_json: bool = False
     tally: Tally = field(default_factory=Tally)
+    named: dict[str, AsyncClient] = field(default_factory=dict)  # its further sessions
+    check_room: Callable[[], object] = int  # refuses if the server has no browser to spare
+
+    def within(self, session: str | None) -> "Caller":
+        """The service never hears the name, so it cannot stand for anybody else's session."""
+        if not session or session == "default":
+            return self
+        if session not in self.named:
+            if len(self.named) >= _MOST_SESSIONS:
+                raise CaveError(
+                    "cave_too_many_sessions",
+                    f"this connection has {_MOST_SESSIONS} named sessions",
+                    f"end one of {', '.join(self.named)} with action close",
+                )
+            self.check_room()
+            self.named[session] = self.browser.another()
+        return replace(self, browser=self.named[session])
+
+    async def close(self) -> None:
+        """End this session. Its name may be used again."""
+        names = [name for name, each in self.named.items() if each is self.browser]
+        await (self.named.pop(names[0]).release() if names else self.browser.call(Close()))
+
+    async def release(self) -> None:
+        await asyncio.gather(*(each.release() for each in (self.browser, *self.named.values())))
 
     @property
     def store(self) -> Store:

@@ -24,6 +24,8 @@ class Options(TypedDict, total=False):
     cdp: str
     headed: bool
     profile: Path
+    login: str
+    state: Path
     viewport: str
     header: Sequence[str]
     proxy: str

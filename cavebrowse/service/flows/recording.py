@@ -10,8 +10,8 @@ from cavebase.steps import Locator, Step, read_target
 from cavebrowse.flows.recorded import MOST_STEPS, Flow, FlowStep, Taken
 
 _MOST_LINES_KEPT = 12_000
-_SENTENCES = ("fill", "type", "accept")
-_EDITS = ("fill", "type", "select", "upload", "check", "uncheck")
+_SENTENCES = ("fill", "type", "accept", "ask")
+_EDITS = ("fill", "fill-secret", "type", "select", "upload", "check", "uncheck")
 _IN_A_CHAIN = Happening("", "")
 PRESSES = ("click", "dblclick", "press", "accept")
 
@@ -111,7 +111,7 @@ def _finish(pending: _Pending) -> None:
         taken.data = lasting.data_of(before, pending.node)
     if before and pending.destination:
         taken.destinations = lasting.locators(before, pending.destination, None, edits=False)
-    if step.do in _EDITS:
+    if step.do in _EDITS and step.do != "fill-secret":
         taken.data += step.values
     if step.do in PRESSES and not step.asks:
         found = effects(before, after) if after else None

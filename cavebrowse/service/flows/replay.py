@@ -35,6 +35,7 @@ from cavebrowse.service.handlers import row_reading, showing, tabs
 from cavebrowse.service.permits import Permits
 from cavebrowse.service.session import Session
 from cavebrowse.service.sessions import CALL_SECONDS, Service, session_name
+from cavebrowse.service.staging import stage_for
 
 _POLL_SECONDS = 0.1
 _HARMLESS = (
@@ -136,8 +137,7 @@ class Replay:
         ) as session:
             for name in self.flow.passwords:
                 session.secrets.add(self.values.get(name, ""))
-            stage = Stage(session.browser, session.camera, session.uids, session.secrets, patience)
-            stage.deadline_of_call = session.deadline
+            stage = stage_for(self.service, session, self.call, patience)
             before = session.camera.last.page if session.camera.last else None
             session.browser.journal.take()
             try:

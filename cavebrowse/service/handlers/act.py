@@ -23,6 +23,7 @@ from cavebrowse.service.handlers import outcome, showing
 from cavebrowse.service.permits import Permits
 from cavebrowse.service.session import Session
 from cavebrowse.service.sessions import CALL_SECONDS, Overdue, Service
+from cavebrowse.service.staging import stage_for
 
 _LONGEST_CALL_SECONDS = 600
 _SECONDS_A_FURTHER_STEP = 4
@@ -41,9 +42,9 @@ async def act(service: Service, call: Call[Act]) -> Changes:
             call,
             opens_page=steps[0].action in ("open", *SETTING_UP),
             seconds=min(seconds, _LONGEST_CALL_SECONDS),
+            asks=steps[0].action == "ask",
         ) as session:
-            stage = Stage(session.browser, session.camera, session.uids, session.secrets, patience)
-            stage.deadline_of_call = session.deadline
+            stage = stage_for(service, session, call, patience)
             try:
                 return await _run(session, call, stage, runner, budget)
             finally:

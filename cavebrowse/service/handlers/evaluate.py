@@ -6,7 +6,8 @@ from a11y.render import view
 from browse.actions import targets
 from browse.page import evaluation
 from browse.page.dialogs import DialogOpen
-from cavebase.errors import CaveError, UsageError
+from browse.page.tab import Tab
+from cavebase.errors import CaveError, DeniedError, UsageError
 from cavebase.steps import read_target
 from cavebase.text import escape_unsafe
 from cavebrowse.operations.browser import Eval
@@ -45,6 +46,7 @@ async def _value(session: Session, call: Call[Eval], expression: str) -> str:
     async def run() -> str:
         tab = await browser.tab()
         check_shown(tab.frames.main.url)
+        _refuse_beside_a_secret(session, tab)
         node = None
         if call.args.on:
             page = (await session.camera.look(tab)).page
@@ -57,6 +59,17 @@ async def _value(session: Session, call: Call[Eval], expression: str) -> str:
     except DialogOpen as error:
         what = "nothing was run, as" if was_open else "the expression is held up, as"
         raise CaveError(_FAILED, f"{what} {error.cause}", *error.advice) from None
+
+
+def _refuse_beside_a_secret(session: Session, tab: Tab) -> None:
+    """A window can read those that it opened, and the one that opened it."""
+    linked = [each for each in session.browser.tabs.values() if each.family == tab.family]
+    if any(frame.document in session.secrets.fields for each in linked for frame in each.frames):
+        raise DeniedError(
+            "cave_secret_denied",
+            "a secret was filled into this page, so no script runs until the page is gone",
+            "read it with snapshot, or reload it",
+        )
 
 
 def _as_json(text: str) -> object:

@@ -41,6 +41,7 @@ def events_of(session: Session, happened: dict[Happening, int]) -> tuple[Event, 
     for (kind, text, detail), times in sorted(
         happened.items(), key=lambda e: _ORDER.index(e[0][0])
     ):
+        text = session.secrets.hide(text)  # before it is shortened
         found.append(
             Event(kind, request_text(session, text) if kind == "request" else text, detail, times)
         )
@@ -70,7 +71,7 @@ def event_lines(session: Session, events: tuple[Event, ...], budget: int | None)
 
 
 def request_text(session: Session, method_and_url: str) -> str:
-    method, _, url = method_and_url.partition(" ")
+    method, _, url = session.secrets.hide(method_and_url).partition(" ")
     here = session.browser.active.url if session.browser.active else ""
     address = shorten(relative(mask_url(url), here), _LONGEST_URL)
     return f"{method} {address}" if "://" in url else method_and_url

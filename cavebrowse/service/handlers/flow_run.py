@@ -96,7 +96,7 @@ async def _once(service: Service, call: Call[FlowRun], flow: Flow, given: dict[s
     last = [f"{max(done, 0)} of {counted(len(flow.steps), 'step')} done", *saved]
     if replay.tables:
         lines += [] if args.output else _first_rows(table)
-        kept = await keeping.keep(call, secrets, table.encoded(), "rows")
+        kept = await keeping.keep(call, secrets, secrets.hide_in(table).encoded(), "rows")
         last[1:1] = [
             counted(len(rows), "row"),
             *(t.ending for t in replay.tables if not t.is_whole),

@@ -43,7 +43,7 @@ async def screenshot(service: Service, call: Call[browser.Screenshot]) -> Screen
 
 async def _take(session: Session, call: Call[browser.Screenshot]) -> tuple[bytes, Area, list[str]]:
     tab = await session.browser.tab()
-    page = (await showing.look_now(session)).page
+    page = (look := await showing.look_now(session)).page
     if target := call.args.target:
         node = targets.locate(page, session.uids, read_target(target))
         if node.key[1] >= PDF_PAGE_IDS:
@@ -69,4 +69,6 @@ async def _take(session: Session, call: Call[browser.Screenshot]) -> tuple[bytes
         marks = [(draft.control(node), box) for node, box in shown[: screenshots.MOST_MARKS]]
         draft.commit()
         notes.append(f"{len(marks)} of {counted(len(page.controls), 'control')} marked")
-    return await screenshots.take(tab, area, marks), area, notes
+    if covers := await screenshots.covers(tab, look, session.secrets):
+        notes.append(f"{_LACKS} the secrets, which are covered")
+    return await screenshots.take(tab, area, marks + covers), area, notes

@@ -16,6 +16,7 @@ from cavebrowse import tokens
 from cavebrowse.operations.model import Call
 from cavebrowse.operations.results import Control, Seen
 from cavebrowse.service.handlers import events
+from cavebrowse.service.handlers.offers import offered
 from cavebrowse.service.session import Session
 from policies.urls import check_shown
 
@@ -61,6 +62,8 @@ async def draw(
     trailer: str,
     render: Callable[[Canvas], str],
     ceiling: int = 0,
+    *,
+    is_asked: bool = False,
 ) -> Seen:
     """Print a look, after the events since the last one, and make it the one that was shown."""
     page, journal = look.page, session.browser.journal
@@ -74,7 +77,7 @@ async def draw(
     session.uids.printed = {}
     try:
         told = events.events_of(session, happened)
-        lead = events.event_lines(session, told, budget)
+        lead = events.event_lines(session, told, budget) + offered(session, look, again=is_asked)
         canvas = Canvas(
             page, session.uids, tokens.count, budget, trailer, lead=lead, ceiling=ceiling
         )

@@ -100,7 +100,7 @@ async def _look(
             return _under(session, canvas, asked, asked.under)
         return _as_before_or_anew(session, canvas, asked)
 
-    seen = await showing.draw(session, look, asked.budget, trailer, render)
+    seen = await showing.draw(session, look, asked.budget, trailer, render, is_asked=not as_diff)
     return seen, kept.handle, look.payload() if call.args.json else b""
 
 

@@ -1,7 +1,5 @@
 """`state save` and `state load`."""
 
-import json
-
 import msgspec
 
 from browse.page import storage_state
@@ -11,16 +9,14 @@ from cavebrowse.operations.model import Call
 from cavebrowse.operations.results import State
 from cavebrowse.service.handlers import files
 from cavebrowse.service.sessions import Service
-
-MAX_STATE_BYTES = 64 * 2**20
+from cavebrowse.service.signed_in import state_in
 
 
 async def state(service: Service, call: Call[browser.State]) -> State:
     path = call.path(call.args.file)
     refused = 0
     if call.args.action == "load":
-        data = files.read_whole(path, MAX_STATE_BYTES)
-        saved = storage_state.read_state(data.decode(json.detect_encoding(data), "replace"))
+        saved = state_in(path)
         async with service.using(call, opens_page=True) as session:
             refused = await storage_state.load(session.browser, saved)
     else:
