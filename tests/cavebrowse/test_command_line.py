@@ -34,9 +34,9 @@ def test_the_common_path_imports_next_to_nothing():
 
 
 def test_the_common_path_knows_the_services_commands():
-    assert set(entry.SERVICE_COMMANDS) == {
-        n for n, op in OPERATIONS.items() if op.runs == "service"
-    }
+    places = [(name.split()[0], op.runs) for name, op in OPERATIONS.items()]
+    elsewhere = {word for word, runs in places if runs != "service"}
+    assert set(entry.SERVICE_COMMANDS) == {word for word, _ in places} - elsewhere
 
 
 @pytest.mark.parametrize("name", OPERATIONS)

@@ -43,12 +43,9 @@ def test_signing_in_to_django(cli, django, site):
 
         seen += (view := host("browser_snapshot", url=django + "/admin/"))
         assert "secret admin {" in view and "secret admin_code {one-time code" in view
-        filling = [
-            ["Username", "fill", "clerk"],
-            ["Password", "fill-secret", "admin"],
-            ["OTP Token", "fill-secret", "admin_code"],
-        ]
-        seen += host("browser_act", steps=filling)
+        first = [["Username", "fill", "clerk"], ["Password", "fill-secret", "admin"]]
+        seen += host("browser_act", steps=[*first, ["Continue", "click"]])
+        seen += host("browser_act", uid="Token", action="fill-secret", text="admin_code")
         seen += (view := host("browser_snapshot")) + host(
             "browser_recover", recovery_handle=handle(view)
         )

@@ -26,7 +26,8 @@ def test_a_skill_is_valid_and_within_its_budget(name, most):
     assert oracle.tokens(skills.text_of(name)) <= most
 
 
-def test_every_example_of_the_browsing_skill_runs(browser, site):
+def test_every_example_of_the_browsing_skill_runs(browser, site, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     given, outputs = {"localhost:3000": site.page(SHOP)}, []
     for line in re.findall(r"^cavebrowse (.*)", skills.text_of("cavebrowse"), re.MULTILINE):
         words = [given.get(word, word) for word in shlex.split(line, comments=True)]
