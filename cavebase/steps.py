@@ -57,10 +57,12 @@ class Locator(Struct, frozen=True, omit_defaults=True):
     # For a replay, which nobody watches: further texts of the row, and what must match in full.
     also: tuple[str, ...] = ()
     exact: str = ""  # "place", or "name" for both
+    in_a_landmark: bool = False  # `within` is a role, and a row that is called "main" is not
 
     def __str__(self) -> str:
         name = "" if self.name is None else quote(self.name)
-        return " ".join(filter(None, (self.role, name, self.within and f"in {quote(self.within)}")))
+        place = self.within if self.in_a_landmark else quote(self.within)
+        return " ".join(filter(None, (self.role, name, self.within and f"in {place}")))
 
 
 class Step(Struct, frozen=True):

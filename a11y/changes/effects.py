@@ -20,7 +20,8 @@ class Effects(NamedTuple):
 def effects(before: Page | None, after: Page) -> Effects:
     is_new = before is None or before.documents[0] != after.documents[0]
     found = [] if before is None or is_new else changes(before, after, Uids())
-    lines = after.lines.walk() if is_new else (line for sign, line in found if sign != "-")
+    lines = [*after.lines.walk()] if is_new else [line for sign, line in found if sign != "-"]
+    is_a_new_view = is_new or any(sign == "+" and line.kind == "heading" for sign, line in found)
     messages, complaints = [], []
     for line in lines:
         complaints += [
@@ -30,11 +31,19 @@ def effects(before: Page | None, after: Page) -> Effects:
         ]
         words = " ".join(part for part in line.parts if isinstance(part, str))
         holders = [each for each in (line, *line.ancestors()) if _is_a_message(each)]
-        if words and holders and line.kind != "row":
+        is_a_badge = is_a_new_view and _may_be_a_badge(line, holders, words)
+        if words and holders and line.kind != "row" and not is_a_badge:
             messages.append(words)
             complaints += [words] * any(each.node.role == "alert" for each in holders)
     has_moved = before is not None and (before.url, before.title) != (after.url, after.title)
     return Effects(is_new or has_moved or bool(found), messages, complaints)
+
+
+def _may_be_a_badge(line: Line, holders: list[Line], words: str) -> bool:
+    """A record's "Active" or "In progress" has a message's class too. A toast is outside `main`."""
+    if any(each.node.role in ("alert", "status") for each in holders):
+        return False
+    return len(words.split()) <= 1 + any(each.role == "main" for each in line.node.ancestors())
 
 
 def _is_a_message(line: Line) -> bool:

@@ -7,6 +7,7 @@ import re
 from functools import lru_cache
 
 _SEPARATOR = re.compile(r"\s[·•|–—-]\s|[,;，、：]\s(?!\d{4}\b)|[，、()（）]")
+_BULLET = re.compile(r"\s[·•|]\s")
 # Times that run: a clock with seconds, or a number with a unit's symbol.
 _RUNNING = r"\d+:\d\d:\d\d(?:\.\d+)?|\d+(?:[.,]\d+)? ?(?:ms|s|se[ckg]\w*|min\w*|h)\b"
 _FIGURE = re.compile(
@@ -27,6 +28,13 @@ _LONGEST_TICK = 120  # seconds, of a clock that shows minutes and seconds
 def pieces(text: str) -> tuple[str, ...]:
     """A status often shares its text with a name, as in "Bench – sent"."""
     parts = (" ".join(part.split()).strip("·•|–— ") for part in _SEPARATOR.split(text))
+    return tuple(filter(None, parts))
+
+
+@lru_cache(maxsize=2**16)
+def phrases(text: str) -> tuple[str, ...]:
+    """Parted only by marks that no name holds, so "Acme, Inc." stays whole."""
+    parts = (" ".join(part.split()).strip("·•| ") for part in _BULLET.split(text))
     return tuple(filter(None, parts))
 
 

@@ -87,6 +87,9 @@ class Identities:
     def has_twins(self, control: Node) -> bool:
         return len(self._holders.twins(control)) > 1
 
+    def twins(self, control: Node) -> list[Node]:
+        return self._holders.twins(control)
+
     def heir(self, old: Identity, excuse: Excuse = "") -> Node | None:
         """The same element if it has kept its identity, or else the only one that has it now."""
         page = self._page

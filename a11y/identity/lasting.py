@@ -5,21 +5,26 @@ from collections.abc import Iterator
 
 from msgspec import structs
 
+from a11y.identity.facts import is_a_tally, lasting, phrases
 from a11y.identity.identity import identities
-from a11y.identity.locator import label_of, matches
+from a11y.identity.locator import are_one, label_of, matches
 from a11y.identity.names import without_count
+from a11y.identity.records import Record
 from a11y.page import Page
 from a11y.tree import roles
 from a11y.tree.node import Node
 from cavebase.steps import Locator
 
 _MOST_CHECKED = 1500  # lines; on a larger page a locator is first tried by its replay
+_MOST_TEXTS = 10
 _NAMED_BY_CONTENT = ("link", "clickable", "option", "treeitem", "draggable", "text")
 _COUNTED = re.compile(r"(.*\D) \d{1,4}\+?")
 
 
 def locators(page: Page, node: Node, given: Locator | None, *, edits: bool) -> list[Locator]:
     """Those that find this element and no other, the best first."""
+    if are_one(page, identities(page).twins(node)):
+        return [Locator(node.role, node.name.strip(), exact="place")]
     found = [
         structs.replace(each, exact="place") for each in dict.fromkeys(_tried(page, node, given))
     ]
@@ -45,25 +50,46 @@ def data_of(page: Page, node: Node) -> list[str]:
 
 
 def _tried(page: Page, node: Node, given: Locator | None) -> Iterator[Locator]:
-    identity = identities(page).of(node)
+    identity, line = identities(page).of(node), page.line_of.get(node.key)
     record, has_twins = identity.record, identities(page).has_twins(node)
+    record = None if line and line.kind == "header" else record
+    landmarks = [block.role for block in node.ancestors() if block.role in roles.CONTAINERS]
+    beside = [part for part in line.parts if isinstance(part, str)] if line else []
     for role, name in _names(page, node, given):
-        is_its_own_name = node.role in _NAMED_BY_CONTENT or any(map(str.isdigit, name))
-        if given and given.within:
+        if given and given.within in landmarks:
+            yield Locator(role, name, given.within, in_a_landmark=True)
+        elif given and _lasts(given.within) and (has_twins or given.within != name):
             yield Locator(role, name, given.within)
-        if record and (has_twins or not (is_its_own_name and len(record.peers.rows) > 1)):
+        if record and (has_twins or not _is_its_own_name(node, name, record)):
             for first, *others in record.lasting_names(but=name):
                 yield Locator(role, name, first, also=tuple(others))
-            if has_twins:
+            # For a parameter, which may be any text of the row.
+            texts = [*filter(_lasts, (*record.facts.phrases, *record.names()))]
+            yield from (Locator(role, name, text) for text in texts[:_MOST_TEXTS] if text != name)
+            if has_twins and len(record.peers.rows) > 1:
                 continue  # a heading or a landmark would take whichever row is left under it
         if any(block.role in roles.DIALOGS for block in node.ancestors()):
-            yield Locator(role, name, "dialog")
+            yield Locator(role, name, "dialog", in_a_landmark=True)
         yield Locator(role, name)
-        for text in (*identity.context.values(), *identity.subject.title[::-1][:3]):
+        subject = identity.subject
+        near = (*subject.title[::-1][:3], *beside, *subject.details)
+        texts = [*filter(_lasts, (phrase for text in near for phrase in phrases(text)))]
+        for text in (*identity.context.values(), *texts[:_MOST_TEXTS]):
             yield Locator(role, name, text)
-        yield from (
-            Locator(role, name, b.role) for b in node.ancestors() if b.role in roles.CONTAINERS
-        )
+        yield from (Locator(role, name, each, in_a_landmark=True) for each in landmarks)
+
+
+def _is_its_own_name(node: Node, name: str, record: Record) -> bool:
+    """As a link with its ticket's number. In a lone row, "Edit" looks as rare as a name does."""
+    if node.role in roles.FIELDS and record.facts.texts[:1] == (name,):
+        return True  # the row is its label
+    has_own_words = node.role in _NAMED_BY_CONTENT or any(map(str.isdigit, name))
+    return record.has_a_code(name) or (has_own_words and len(record.peers.rows) > 1)
+
+
+def _lasts(text: str) -> bool:
+    """An age, a count or a place in the list will be another row's tomorrow."""
+    return any(map(str.isalnum, text)) and text == lasting(text) and not is_a_tally(text.strip("."))
 
 
 def _names(page: Page, node: Node, given: Locator | None) -> Iterator[tuple[str, str]]:

@@ -6,8 +6,9 @@ from itertools import chain, takewhile
 from operator import attrgetter
 
 from a11y.identity import names
+from a11y.identity.holders import ROWS
 from a11y.identity.identity import identities
-from a11y.identity.within import within
+from a11y.identity.within import in_landmark, within, within_exactly
 from a11y.lines.line import BAR
 from a11y.page import Page
 from a11y.tree import roles
@@ -24,6 +25,7 @@ _MOST_PLACED = 200
 # Pages choose among these at will, so an agent cannot guess which.
 _SMALL_BLOCK = 200  # lines
 _FIELDS = roles.FIELDS | {"listbox"}
+_BARS = ("navigation", "search")
 _DROPDOWNS = ("combobox", "listbox")
 _TRIGGERS = ("clickable", "button")
 _KINDRED = (
@@ -43,13 +45,31 @@ def matches(
     """Those that fit by the strictest rule that any fits by. A step that `edits` means a field."""
     fields = _fields(page, wanted, preferred) if edits and wanted.name and not wanted.role else ()
     for found in chain(fields, _attempts(page, wanted)):
-        for text in filter(None, (wanted.within, *wanted.also)):
-            found = found and within(page, found, text, exact=bool(wanted.exact))
+        if wanted.in_a_landmark:
+            found = in_landmark(found, wanted.within)
+        else:
+            for text in filter(None, (wanted.within, *wanted.also)):
+                found = found and (within_exactly if wanted.exact else within)(page, found, text)
         found = [node for node in found if _is_in_front(node)] or found
         if found := [node for node in found if node.role in preferred] or found:
             to_one_place = has_destination(found[0]) and all(n.url == found[0].url for n in found)
-            return found[:1] if to_one_place else found
+            return found[:1] if to_one_place or (wanted.exact and are_one(page, found)) else found
     return []
+
+
+def are_one(page: Page, twins: list[Node]) -> bool:
+    """As a search box or a pager in a bar that stands both above and below the content."""
+    bars = [next((a for a in n.ancestors() if a.role in _BARS), None) for n in twins[:3]]
+    if len(bars) != 2 or not (bars[0] and bars[1]) or bars[0] is bars[1]:
+        return False
+    above = {block.role for bar in bars if bar for block in bar.ancestors()}
+    names = [[node.name for node in bar.walk() if node.control] for bar in bars if bar]
+    if "navigation" not in above and not above.isdisjoint(ROWS):
+        return False
+    # Two cards with a menu each are told apart by their text, and bars are not.
+    records = [identities(page).of(node).record for node in twins]
+    texts = [record.facts.texts if record else () for record in records]
+    return names[0] == names[1] and texts[0] == texts[1]
 
 
 def _is_in_front(node: Node) -> bool:

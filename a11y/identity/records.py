@@ -11,12 +11,12 @@ from difflib import SequenceMatcher
 from functools import cached_property
 from typing import NamedTuple
 
-from a11y.identity.facts import has_ticked, is_a_tally, lasting, pieces
+from a11y.identity.facts import has_ticked, is_a_tally, lasting, phrases, pieces
 from a11y.tree import roles
 from a11y.tree.node import Key, Node
 
 _CODE = re.compile(r"(?:[^\W\d]{1,12}[ _-]?|#)#?\d[\w-]*|\d{3,}")
-_SERIAL = re.compile(r"(?:[A-Z]{2,8}-|#)\d{2,}")
+SERIAL = re.compile(r"(?:[A-Z]{2,8}-|#)\d{2,}")
 _DATE = re.compile(r"\d+[./-]\d+[./-]\d+|\d:\d\d|\b\d\d?,? (?:\w+\.? )?\d{4}\b")
 _MOST_FACTS = 64
 _MOST_NAMES = 6
@@ -29,23 +29,25 @@ class Facts(NamedTuple):
     blocks: tuple[int, ...]  # for each text, the number of the cell or paragraph that holds it
     buttons: tuple[str, ...]  # apart, since they come and go with the pointer
     values: tuple[str, ...]  # of its fields
+    phrases: tuple[str, ...]  # the texts, not parted at commas, dashes and brackets
 
     @classmethod
     def of(cls, nodes: Iterable[Node]) -> "Facts":
         texts: list[str] = []
         blocks: list[int] = []
         numbers: dict[int, int] = {}
-        buttons, values = [], []
+        buttons, values, whole = [], [], list[str]()
         for node in nodes:
             if node.role in _NAMING and len(texts) < _MOST_FACTS:
                 found = pieces(node.name)
                 texts += found
+                whole += phrases(node.name)
                 blocks += [numbers.setdefault(id(node.parent), len(numbers))] * len(found)
             elif node.role in ("button", "tab"):
                 buttons.append(node.name)
             elif node.role in roles.FIELDS:
                 values.append(node.value)
-        return cls(tuple(texts), tuple(blocks), tuple(buttons), tuple(values))
+        return cls(tuple(texts), tuple(blocks), tuple(buttons), tuple(values), tuple(whole))
 
     def words(self) -> set[str]:
         return {*map(lasting, self.texts), *self.buttons, *self.values} - {""}
@@ -143,9 +145,17 @@ class Record(NamedTuple):
         names = [text for text in self.names() if text != but]
         stable = [text for text in names if text == lasting(text) and not _DATE.search(text)]
         codes = [text for text in stable if _CODE.fullmatch(text)]
-        if serials := [text for text in codes if not text.isdecimal()]:
-            return [serials[:1], stable[:_MOST_NAMES]]
-        return [each for each in (codes[:_MOST_NAMES], stable[:_MOST_NAMES] or names[:1]) if each]
+        serials = [text for text in codes if not text.isdecimal()]
+        around = {piece: each for each in self.facts.phrases[::-1] for piece in pieces(each)}
+        found = []
+        for texts in (serials[:1] or codes, stable or names[:1]):
+            whole = [*dict.fromkeys(around.get(text, text) for text in texts)]
+            lasts = [text for text in whole if text == lasting(text) and not _DATE.search(text)]
+            found += [lasts] * (lasts == whole) + [texts, lasts]
+        return [each[:_MOST_NAMES] for each in found if each]
+
+    def has_a_code(self, name: str) -> bool:
+        return bool(_CODE.fullmatch(name)) and name in self.names()
 
     def rarest_words(self) -> list[str]:
         counts, words = self.peers.counts, self.facts.words()
@@ -235,7 +245,7 @@ def _keeps_its_number(old: Record, new: Record, a: int | None, b: int | None) ->
     changed = [row.facts.texts[at] for row, at in ((old, a), (new, b)) if at is not None]
     if any(len(text.split()) > 2 or any(map(str.isdigit, text)) for text in changed):
         return False
-    return any(_SERIAL.fullmatch(name) and name in new.names() for name in old.names())
+    return any(SERIAL.fullmatch(name) and name in new.names() for name in old.names())
 
 
 def _has_counted(old: Record, was: str, now: str) -> bool:

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from itertools import islice
 
 from a11y.identity.facts import pieces
 from a11y.identity.identity import identities
 from a11y.identity.names import bare, has_words, plain
+from a11y.identity.naming import names_a_block, names_a_record
+from a11y.identity.records import Record
 from a11y.lines.line import Line, words_of
 from a11y.page import Page
 from a11y.tree import roles
@@ -20,36 +23,45 @@ _OTHER_WORDS = {"nav": "navigation", "header": "banner", "footer": "contentinfo"
 _OTHER_WORDS |= {"sidebar": "complementary", "alertdialog": "dialog", "grid": "table"}
 
 
-def within(page: Page, nodes: list[Node], text: str, *, exact: bool = False) -> list[Node]:
+def within(page: Page, nodes: list[Node], text: str) -> list[Node]:
     """A text that is exactly this counts first, and then one that has it among other words."""
-    form = plain if exact else bare
-    wanted = {plain(text), form(text)}
+    wanted = {plain(text), bare(text)}
 
     def is_exactly(texts: list[str]) -> bool:
-        return any(form(each) in wanted for whole in texts for each in (whole, *pieces(whole)))
+        return any(bare(each) in wanted for whole in texts for each in (whole, *pieces(whole)))
 
     def has_it(texts: list[str]) -> bool:
         return has_words(text, " ".join(texts))
 
-    role = _OTHER_WORDS.get(text, text)
-    in_such = [
+    return (
+        _nearest(page, nodes, is_exactly)
+        or in_landmark(nodes, text)
+        or _nearest(page, nodes, has_it)
+    )
+
+
+def within_exactly(page: Page, nodes: list[Node], text: str) -> list[Node]:
+    return _nearest(page, nodes, partial(names_a_block, text), partial(names_a_record, text))
+
+
+def in_landmark(nodes: list[Node], word: str) -> list[Node]:
+    role = _OTHER_WORDS.get(word, word)
+    return [
         n for n in nodes if any(_OTHER_WORDS.get(a.role, a.role) == role for a in n.ancestors())
     ]
-    if exact:
-        return in_such or _nearest(page, nodes, is_exactly, only_own_row=True)
-    return _nearest(page, nodes, is_exactly) or in_such or _nearest(page, nodes, has_it)
 
 
 def _nearest(
-    page: Page, nodes: list[Node], says: Says, *, only_own_row: bool = False
+    page: Page, nodes: list[Node], says: Says, is_named: Callable[[Record], bool] | None = None
 ) -> list[Node]:
+    """With `is_named`, a row answers only for itself, unless a title stands over it."""
+
+    def has_the_text(record: Record) -> bool:
+        return says([*record.facts.texts, *record.facts.values, *record.facts.buttons])
+
     known = identities(page)
     records = {node.key: known.of(node).record for node in nodes}
-    groups = [
-        {key}
-        for key, record in records.items()
-        if record and says([*record.facts.texts, *record.facts.values, *record.facts.buttons])
-    ]
+    groups = [{key} for key, each in records.items() if each and (is_named or has_the_text)(each)]
     below: dict[Line, set[Key]] = {}
     for node in nodes:
         line = page.line_of.get(node.key) or _line_around(page, node)
@@ -60,7 +72,7 @@ def _nearest(
         if line.parts and says([*map(words_of, line.parts)]):
             group = _under_title(line, below)
             is_a_title = line.kind in ("heading", "container")
-            if not is_a_title and (line in below or only_own_row):
+            if not is_a_title and (line in below or is_named):
                 group = {key for key in group if not records[key] or key in in_records}
             groups.append(group)
     # A section that holds a row which says it too is further away than that row.

@@ -30,7 +30,13 @@ def locator_of(template: str, beside: list[str], values: Mapping[str, str]) -> L
         raise UsageError(f"{template} has an empty value, which names nothing; give one")
     name = None if read.name is None else texts[0]
     exact = "name" if names_in(read.name or "") else "place"
-    return Locator(read.role, name, texts[1], also=tuple(texts[2:]), exact=exact)
+    is_a_role = bool(read.within) and in_a_landmark(template)
+    return Locator(read.role, name, texts[1], 0, tuple(texts[2:]), exact, is_a_role)
+
+
+def in_a_landmark(template: str) -> bool:
+    """`in dialog` names a role, and `in "dialog"` a text."""
+    return bool(re.search(r"\bin +[a-z]+\s*$", template))
 
 
 def step_of(step: FlowStep, values: Mapping[str, str]) -> Step:
@@ -62,6 +68,8 @@ def read(data: bytes, path: str) -> Flow:
         problem = f"version {version} is not known to this cavebrowse"
         raise malformed(_line_of(text, "version"), problem, "upgrade cavebrowse")
     for step in table["steps"] if isinstance(table.get("steps"), list) else ():
+        if isinstance(step, dict) and isinstance(step.get("do"), str):
+            step["do"] = step["do"].strip().lower()
         for key in ("with", "beside") if isinstance(step, dict) else ():
             step |= {key: [step[key]]} if isinstance(step.get(key), str) else {}
     try:
@@ -87,7 +95,7 @@ def read(data: bytes, path: str) -> Flow:
 
 
 def _check(step: FlowStep, values: Mapping[str, str]) -> None:
-    if step.beside and " in " not in step.on:
+    if step.beside and (" in " not in step.on or in_a_landmark(step.on)):
         raise UsageError('`beside` adds to the row of an `on`; give that as "NAME" in "ROW"')
     if step.do != "rows" and (step.all or step.urls or step.sql or step.columns):
         raise UsageError(f"all, urls, sql and columns do not apply to {step.do}; leave them out")

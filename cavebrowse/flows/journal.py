@@ -5,7 +5,7 @@ import hashlib
 import json
 import os
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal
 
 import msgspec
@@ -15,7 +15,11 @@ from cavebase.errors import CaveError
 from cavebase.table import Table
 
 State = Literal["done", "failed", "unknown", "not run"]
-_FIRST_LINE = b'{"version":1}\n'
+
+
+class _Head(Struct):
+    version: Literal[1]
+    terms: str = ""
 
 
 class Entry(Struct, omit_defaults=True):
@@ -27,20 +31,25 @@ class Entry(Struct, omit_defaults=True):
     seconds: float = 0
 
 
+def digest_of(values: Mapping[str, str | None]) -> str:
+    return hashlib.sha256(json.dumps(sorted(values.items())).encode()).hexdigest()[:24]
+
+
 def keys_of(rows: Iterable[dict[str, str]]) -> list[str]:
     """A row is known by its values, so the file may be sorted or added to. Twins are counted."""
     seen: Counter[str] = Counter()
     keys = []
     for values in rows:
-        digest = hashlib.sha256(json.dumps(sorted(values.items())).encode()).hexdigest()[:24]
+        digest = digest_of(values)
         seen[digest] += 1
         keys.append(f"{digest}-{seen[digest]}")
     return keys
 
 
 class Journal:
-    def __init__(self, path: str) -> None:
-        self.path = path
+    def __init__(self, path: str, terms: str) -> None:
+        """`terms` stands for the columns and params, without which a row's key means nothing."""
+        self.path, self._head = path, _Head(1, terms)
         self.entries: dict[str, Entry] = {}
         try:
             self._file = open(os.open(path, os.O_RDWR | os.O_CREAT, 0o600), "r+b")  # noqa: SIM115
@@ -62,8 +71,7 @@ class Journal:
         data = self._file.read()
         whole = data[: data.rfind(b"\n") + 1]  # a line that was cut off was never acted on
         try:
-            if whole and not whole.startswith(_FIRST_LINE):
-                raise ValueError
+            head = msgspec.json.decode(whole.partition(b"\n")[0], type=_Head) if whole else None
             for line in whole.splitlines()[1:]:
                 entry = msgspec.json.decode(line, type=Entry)
                 self.entries[entry.row] = entry
@@ -73,9 +81,17 @@ class Journal:
                 f"{self.path} is damaged or from a newer cavebrowse",
                 "upgrade, or delete it to run every row again",
             ) from None
+        if head != self._head:
+            if any(entry.sent_input for entry in self.entries.values()):
+                raise CaveError(
+                    "cave_flow_data_invalid",
+                    f"{self.path} is of a run with other params or columns",
+                    "give the same ones to go on, or delete it to run every row again",
+                )
+            whole, self.entries = b"", {}
         self._file.truncate(self._file.seek(len(whole)))
         if not whole:
-            self._append(_FIRST_LINE)
+            self._append(msgspec.json.encode(self._head) + b"\n")
 
     def add(self, entry: Entry) -> None:
         self._append(json.dumps(msgspec.to_builtins(entry)).encode() + b"\n")

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from operator import itemgetter
 from urllib.parse import unquote, urlsplit
 
 from msgspec import structs
@@ -11,7 +12,7 @@ from msgspec import structs
 from cavebase.errors import CaveError, UsageError
 from cavebase.steps import Locator, path_in
 from cavebase.text import letters
-from cavebrowse.flows.placeholders import names_in, template_of
+from cavebrowse.flows.placeholders import names_in, pieces, template_of
 from cavebrowse.flows.recorded import VERSION, Flow, FlowStep, Taken
 
 _SHORTEST_DATUM = 4
@@ -99,16 +100,19 @@ class _Saver:
                 f"nothing but its position tells the target of step {number} from its twins",
                 "run `flow start`, and reach it by a search or a filter",
             )
-        options = []
+        ranked = []
         for each in locators:
             name = each.name and template_of(each.name, self.values)
-            places = [template_of(text, self.values) for text in (each.within, *each.also) if text]
-            if (named := [*filter(names_in, places)]) or (names_in(name or "") and not places):
-                return str(Locator(each.role, name, "".join(named[:1]))), named[1:]
-            if names_in(name or ""):
-                return str(Locator(each.role, name)), []
-            options.append((str(Locator(each.role, name, "".join(places[:1]))), places[1:]))
-        return options[0]
+            values = {} if each.in_a_landmark else self.values
+            places = [template_of(text, values) for text in (each.within, *each.also) if text]
+            named = [*filter(names_in, places)]
+            # "Results for {ticket}" is there whichever ticket the search has found.
+            is_whole = any(len(pieces(text)) == 1 for text in named)
+            is_enough = bool(names_in(name or "")) and (each.in_a_landmark or not places)
+            first, *others = named or places or [""]
+            saved = Locator(each.role, name, first, in_a_landmark=each.in_a_landmark)
+            ranked.append(((is_whole or is_enough, bool(named)), (str(saved), others)))
+        return max(ranked, key=itemgetter(0))[1]
 
     def _lasting_words(self, message: str) -> str:
         """The longest run of a message's words that holds no figure, quotation or record's text."""

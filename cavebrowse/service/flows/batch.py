@@ -52,10 +52,14 @@ class Batch:
                 return
             if cookies is not None:
                 await self._log_out(call, cookies)
+            earlier = self.journal.entries.get(key)
             entry = await self._one(call, key, row)
             self.journal.add(entry)
             self.finished += 1
-            self.failures_in_a_row = 0 if entry.state == "done" else self.failures_in_a_row + 1
+            if entry.state == "done":
+                self.failures_in_a_row = 0
+            elif not (earlier and earlier.state == "failed"):  # or bad rows would bar the rest
+                self.failures_in_a_row += 1
 
     async def _one(self, call: Call[FlowRun], key: str, row: Row) -> Entry:
         told = call._replace(

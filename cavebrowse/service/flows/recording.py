@@ -8,6 +8,7 @@ from browse.actions.actionability import Stage
 from browse.events import Happening
 from cavebase.steps import Locator, Step, read_target
 from cavebrowse.flows.recorded import MOST_STEPS, Flow, FlowStep, Taken
+from policies.urls import permitted_url
 
 _MOST_LINES_KEPT = 12_000
 _SENTENCES = ("fill", "type", "accept", "ask")
@@ -52,7 +53,7 @@ class Recording:
 
     def took(self, stage: Stage, step: Step, before: Page | None) -> None:
         if step.action == "open":
-            self.opened(step.values[0])
+            self.opened(permitted_url(step.values[0]))
             return
         values = step.values
         if values and (step.action in _SENTENCES or step.action == "wait"):
@@ -88,6 +89,7 @@ class Recording:
             if step.do in PRESSES and not step.asks:
                 news = [each for each in happened if each not in self._told]
                 step.downloads = any(each.kind == "download" for each in news)
+                step.unchecked = bool(objections(news))
                 is_alone = not self._told  # a chain's toasts are all collected at its end
                 step.shows = next((e.text for e in news if e.kind == "toast" and is_alone), "")
         self._told = [*happened, _IN_A_CHAIN] if goes_on else []
@@ -96,6 +98,16 @@ class Recording:
         while self._pending:
             _finish(self._pending.pop(0))
         return self._steps
+
+
+def objections(happened: list[Happening]) -> list[Happening]:
+    """The browser's own validation, and requests that failed to write."""
+    return [
+        each
+        for each in happened
+        if each.kind == "invalid" or (each.kind == "request" and not each.text.startswith("GET"))
+        if not each.detail.endswith(",mocked")
+    ]
 
 
 def _finish(pending: _Pending) -> None:
@@ -115,7 +127,7 @@ def _finish(pending: _Pending) -> None:
         taken.data += step.values
     if step.do in PRESSES and not step.asks:
         found = effects(before, after) if after else None
-        step.unchecked = not found or bool(found.complaints and not found.messages)
+        step.unchecked |= not found or bool(found.complaints and not found.messages)
         if after and found:
             step.shows = next(iter(found.messages), step.shows)
             step.unchecked |= not (found.has_changed or step.shows or step.downloads)

@@ -14,7 +14,6 @@ from msgspec import structs
 from a11y.changes.effects import effects
 from a11y.page import Page
 from browse.actions.actionability import APPEAR_SECONDS, Stage
-from browse.actions.page import shows
 from browse.actions.runner import Runner
 from browse.errors import ActionFailed
 from browse.events import Happening
@@ -30,14 +29,16 @@ from cavebrowse.operations.browser import Rows, Tabs
 from cavebrowse.operations.flows import FlowRun
 from cavebrowse.operations.model import Call
 from cavebrowse.rows import sql
-from cavebrowse.service.flows.recording import PRESSES, Recording
+from cavebrowse.service.flows.recording import PRESSES, Recording, objections
 from cavebrowse.service.handlers import row_reading, showing, tabs
 from cavebrowse.service.permits import Permits
 from cavebrowse.service.session import Session
 from cavebrowse.service.sessions import CALL_SECONDS, Service, session_name
 from cavebrowse.service.staging import stage_for
+from policies.urls import origin_of
 
 _POLL_SECONDS = 0.1
+_LETTER = r"[^\W\u0e00-\U0010ffff]"  # of a script that has spaces
 _HARMLESS = (
     "open",
     "wait",
@@ -96,8 +97,9 @@ class Replay:
         if not self.number:
             return error.after("opening the flow's URL failed: ")
         step = self.flow.steps[self.number - 1]
-        what = f"{filled(step.on, self.values)} {step.do}".strip()
-        return error.after(f"step {self.number} of {len(self.flow.steps)} ({shorten(what, 100)}): ")
+        beside = "".join(f" beside {quote(filled(text, self.values))}" for text in step.beside)
+        what = f"{filled(step.on, self.values)}{beside} {step.do}".strip()
+        return error.after(f"step {self.number} of {len(self.flow.steps)} ({shorten(what, 160)}): ")
 
     @property
     def _session(self) -> Session:
@@ -203,18 +205,21 @@ class Replay:
         found, text = effects(before, page), filled(step.shows, self.values)
         toasts = [each.text for each in happened if each.kind == "toast"]
         is_news = any(_has(said, text) for said in (*found.messages, *toasts))
-        if text and not (is_news or (shows(page, text) and found.has_changed)):
+        if text and not (is_news or (found.has_changed and _has(_all_words(page), text))):
             return f"{quote(text)} did not appear"
-        refused = [
+        is_confirmed = bool(text and is_news)
+        problems = (
+            [] if is_confirmed else [s for s in found.complaints if not (text and _has(s, text))]
+        )
+        # A page may say "Saved" before its server has answered. Its trackers' failures are no sign.
+        own = f" {origin_of(page.url)}/"
+        problems += [
             f"{each.text} {each.detail}".strip()
-            for each in happened
-            if each.kind == "invalid"
-            or (each.kind == "request" and not each.text.startswith("GET"))
-            if not each.detail.endswith(",mocked")
+            for each in objections(happened)
+            if own in each.text or not is_confirmed
         ]
-        complaints = [said for said in found.complaints if not (text and _has(said, text))]
-        if not (text and is_news) and (problem := next(iter([*complaints, *refused]), "")):
-            return f"the page objects: {quote(shorten(problem, 200))}"
+        if problems and not step.unchecked:
+            return f"the page objects: {quote(shorten(problems[0], 200))}"
         return "" if found.has_changed or toasts or "download" in kinds else "nothing changed"
 
     async def _rows(self, step: FlowStep) -> None:
@@ -265,7 +270,13 @@ class Replay:
 
 
 def _has(said: str, text: str) -> bool:
-    return clean(text).casefold() in clean(said).casefold()
+    """By whole words and their case, since "Not saved" must not pass for "Saved"."""
+    words = r"\s*".join(map(re.escape, clean(text).split()))
+    return not words or bool(re.search(rf"(?<!{_LETTER}){words}(?!{_LETTER})", clean(said)))
+
+
+def _all_words(page: Page) -> str:
+    return " ".join(line.seen_text() for line in page.lines.walk())
 
 
 def _is_at(url: str, path: str) -> bool:

@@ -14,7 +14,7 @@ from cavebase.errors import CaveError, UsageError
 from cavebase.table import Table
 from cavebase.text import counted, quote, shorten
 from cavebrowse.flows import data_file, reports
-from cavebrowse.flows.journal import Entry, Journal, keys_of
+from cavebrowse.flows.journal import Entry, Journal, digest_of, keys_of
 from cavebrowse.flows.placeholders import filled, read_pairs
 from cavebrowse.flows.recorded import Flow
 from cavebrowse.operations.flows import FlowRun
@@ -152,7 +152,8 @@ async def _each(service: Service, call: Call[FlowRun], flow: Flow, given: dict[s
         {n: v for n, v in row.values.items() if n not in flow.passwords} for row in data.rows
     )
     ending = ""
-    with closing(Journal(Permits(service, call).file(f"{path}.{stem}.journal"))) as journal:
+    terms = digest_of({n: given.get(n) for n in flow.names() if n not in flow.passwords})
+    with closing(Journal(Permits(service, call).file(f"{path}.{stem}.journal"), terms)) as journal:
         batch = Batch(service, flow, given, journal, len(keys))
         due = [
             (key, row)

@@ -2,6 +2,7 @@
 
 import os
 
+from browse.redaction import mask_url
 from cavebase.errors import CaveError, UsageError
 from cavebase.text import counted, quote
 from cavebrowse.flows import format, playwright
@@ -55,6 +56,9 @@ async def save(service: Service, call: Call[FlowSave]) -> Saved:
         f"note {quote(f'{name} is not recorded, and a replay goes without it')}"
         for name in sorted(recording.left_out)
     ]
+    urls = [flow.url, *(url for step in flow.steps if step.do == "open" for url in step.values)]
+    if any(mask_url(url) != url for url in urls):
+        notes.append('note "a URL in the file holds a credential; remove it before you share this"')
     needs = f"; needs {', '.join(flow.passwords)}" * bool(flow.passwords)
     text = "\n".join([*notes, f"saved {quote(path)} ({counted(len(flow.steps), 'step')}{needs})"])
     return Saved(text, path, len(flow.steps), flow.names())
@@ -62,9 +66,8 @@ async def save(service: Service, call: Call[FlowSave]) -> Saved:
 
 async def export(_: Service, call: Call[FlowExport]) -> Saved:
     flow, path = load(call, call.args.file), call.path(call.args.file)
-    return Saved(
-        playwright.script(flow, path).removesuffix("\n"), path, len(flow.steps), flow.names()
-    )
+    script = playwright.script(flow, call.args.file)
+    return Saved(script.removesuffix("\n"), path, len(flow.steps), flow.names())
 
 
 def load(call: Call, file: str) -> Flow:
