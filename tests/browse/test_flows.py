@@ -3,6 +3,9 @@ import json
 import tomllib
 from xml.etree import ElementTree
 
+import driving
+import flows
+import identity
 import pytest
 
 from cavebrowse import Browser, CaveError
@@ -36,8 +39,8 @@ def test_the_file_names_the_record_and_expects_only_what_lasts(flow, site):
         "params": {"ticket": "TK-20", "reason": "Solved"},
         "steps": [
             {"on": 'button "Close" in "{ticket}"', "do": "click"},
-            {"on": 'textbox "Reason" in "dialog"', "do": "fill", "with": "{reason}"},
-            {"on": 'button "Confirm" in "dialog"', "do": "click", "shows": "was closed on"},
+            {"on": 'textbox "Reason" in dialog', "do": "fill", "with": "{reason}"},
+            {"on": 'button "Confirm" in dialog', "do": "click", "shows": "was closed on"},
         ],
     }
 
@@ -179,3 +182,39 @@ def test_an_export_is_python_whatever_the_values(browser, flow):
     compile(script, "test_close.py", "exec")
     assert "find(page, 'button', 'Close', PARAMS['ticket']).click()" in script
     assert "\nraise SystemExit" not in script
+
+
+def test_generated_applications(shared_cli, monkeypatch, tmp_path):
+    monkeypatch.setenv("CAVEMAN_HOME", shared_cli.env["CAVEMAN_HOME"])
+    with driving.serving(identity.APPLICATION) as origin, Browser() as browser:
+        outcomes = flows.run(browser, origin, replays=20, seed=3, folder=tmp_path)
+    assert {outcome.verdict for outcome in outcomes} == {"hit", "rightly refused"}, outcomes
+
+
+@pytest.mark.parametrize(
+    ("script", "problem"),
+    [
+        ("said.innerText = 'Not saved'", '"Saved" did not appear'),
+        ("said.innerText = 'Saved'; fetch('/full', {method: 'POST'})", "/full 507"),
+    ],
+)
+def test_what_only_looks_like_the_message_is_a_failure(browser, site, tmp_path, script, problem):
+    page = '<p role=status id=said></p><button onclick="{}">Save</button>'
+    site.route("/full", "", 507)
+    browser("flow", "start")
+    browser.act(
+        "open", site.page(page.format("said.innerText = 'Saved'"), "/a"), "--then", "Save", "click"
+    )
+    browser("flow", "save", file := tmp_path / "save.toml")
+    site.page(page.format(script), "/a")
+    assert problem in browser.run("flow", "run", file, "--timeout", 200).err
+
+
+def test_rows_that_fail_for_good_do_not_bar_the_rest(browser, site, flow, tmp_path):
+    rows = [f"TK-90{n},x" for n in range(5)] + ["TK-31,x"]
+    (data := tmp_path / "data.csv").write_text("\n".join(["ticket,reason", *rows]))
+    words = ("flow", "run", flow, "--each", data, "--timeout", 150)
+    assert "5 failed, 1 not run; stopped after 5" in browser.run(*words).out
+    assert "5 failed, 1 done" in browser.run(*words).out
+    assert "other params or columns" in browser.run(*words, "--param", "reason=x").err
+    assert site.reported(1) == ["TK-31: x"]
