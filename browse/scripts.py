@@ -9,7 +9,7 @@ _FOLDER = os.path.join(os.path.dirname(__file__), "js")
 _ISOLATED = (
     *("dom", "watch", "aim", "reveals", "fields", "scroll", "marks"),
     *("entry", "options", "slider", "permissions", "secrets"),
-    *("colours",),
+    *("colours", "clips", "inspect", "faults"),
 )
 
 

@@ -37,6 +37,7 @@ ACTIONS = {
     **dict.fromkeys(("type", "press"), ("either", _SOME)),
     **dict.fromkeys(("fill", "select", "upload"), ("element", _SOME)),
     **dict.fromkeys(("focus", "check", "uncheck"), ("element", _NONE)),
+    "inspect": ("either", _ANY),
     **dict.fromkeys(("drag", "fill-secret"), ("element", _ONE)),
     **dict.fromkeys(("open", "har"), ("page", _ONE)),
     **dict.fromkeys(("back", "forward", "dismiss"), ("page", _NONE)),
@@ -89,6 +90,7 @@ def read_step(words: list[str]) -> Step:
     if first in ACTIONS and second.lower() not in ACTIONS and first != "type":
         # As other tools order them, and as in `open URL`, which can only be meant for the page.
         on_the_page = ACTIONS[first][0] == "page" or first in ("press", "scroll")
+        on_the_page |= words == ["inspect"]
         words = ["page", *words] if on_the_page else [*words[1:2], first, *words[2:]]
     if len(words) < 2:
         raise UsageError("a step needs a target and an action; write `7 click` or `page back`")

@@ -52,6 +52,7 @@ class Uids:
         self.last = last
         self.meanings: dict[int, Identity | Fold] = {}
         self.folds: dict[Fold, int] = {}
+        self.elements: dict[int, Key] = {}  # that are no controls, and that `inspect` named
         self.printed: dict[int, Node] = {}  # in the result that is being made
         self.input: Input | None = None
         self._places: WeakKeyDictionary[Page, _Places] = WeakKeyDictionary()
@@ -59,6 +60,12 @@ class Uids:
     def current(self, page: Page, control: Node) -> int | None:
         """The control's uid, unless it has none or has become something else."""
         return self.places(page).numbers.get(control.key)
+
+    def element(self, key: Key) -> int:
+        if (uid := next((uid for uid, each in self.elements.items() if each == key), 0)) == 0:
+            uid = self.last = self.last + 1
+            self.elements[uid] = key
+        return uid
 
     def places(self, page: Page) -> _Places:
         places = self._places.setdefault(page, _Places())
@@ -92,6 +99,7 @@ class Uids:
         return "edited" if edits else "acted"
 
     def keep_only(self, documents: Container[str]) -> None:
+        self.elements = {uid: key for uid, key in self.elements.items() if key[0] in documents}
         for uid, meaning in list(self.meanings.items()):
             if isinstance(meaning, Fold) and meaning.first[0][0] not in documents:
                 del self.meanings[uid], self.folds[meaning]

@@ -18,14 +18,17 @@ from browse.actions.devices import Mouse
 from browse.actions.targets import NotThere, Target
 from browse.capture.camera import Camera, Look
 from browse.errors import ActionFailed, ProtocolError
+from browse.inspection.report import Inspection
 from browse.page.browser import Browser
-from browse.page.element import Element
+from browse.page.element import OBJECT_GROUP, Element
+from browse.page.frames import remote_object
 from browse.page.geometry import Blocked, Point, on_screen
 from browse.page.settling import Watch
 from browse.page.tab import Tab
 from browse.redaction import Secrets
 from cavebase.errors import CaveError
 from cavebase.steps import Locator
+from cavebase.text import quote, shorten
 
 OBSTACLE_SECONDS = 2.0
 APPEAR_SECONDS = 5.0
@@ -36,8 +39,10 @@ _LONGEST_WORK_SECONDS = 570
 _SECONDS_AFTER_WORK = 20
 _MOST_SCROLLS = 6
 _DEAF = "closed to pointer events"
+_UNREACHED = ("covered", "clipped", "out of view")
 _ADVICE = {
     "covered": "deal with that first",
+    "cut": "inspect that to see why",
     "disabled": "do what enables it first",
     "gone": "take a snapshot",
 }
@@ -92,6 +97,7 @@ class Stage:
         self.patience = patience  # the caller's own limit for each wait
         self.watch = Watch(browser)
         self.pending: list[str] = []
+        self.inspections: list[Inspection] = []
         self.deadline_of_call: asyncio.Timeout | None = None
         self._began = monotonic()
         self.edits = False  # the current step changes what a field holds
@@ -187,9 +193,20 @@ class Stage:
                 pass
             if monotonic() >= deadline:
                 if isinstance(target, Locator):
-                    raise targets.no_match(page, self.uids, target)
+                    raise await self._missing(page, target)
                 raise ActionFailed("the element has gone", "take a snapshot")
             await asyncio.sleep(_RETRY_SECONDS)
+
+    async def _missing(self, page: Page, target: Locator) -> NotThere:
+        missing, main = targets.no_match(page, self.uids, target), (await self.tab()).frames.main
+        if page.omissions and target.name and not target.within:
+            with suppress(ProtocolError):
+                on = {"executionContextId": await main.context(), "objectGroup": OBJECT_GROUP}
+                asked = main.start("clipperOfNamed", target.name, by_value=False, **on)
+                if found := (await remote_object(asked)).get("objectId"):
+                    clipper = await self._plain(Element(main, found))
+                    missing.cause = f"nothing matches {target} but one that is cut off by {clipper}"
+        return missing.worded_for("cli")
 
     async def _may_still_change(self, page: Page) -> bool:
         """On a quiet page, waiting for a description would only delay its refusal."""
@@ -260,8 +277,9 @@ class Stage:
         if "obstacle" in spot:
             return _Obstacle(spot["obstacle"], element if spot["obstacle"] == "covered" else None)
         if "scrolled" in spot:
-            if spot["uncovered"]:
-                self.note(f"{self.name(found)} was cut off by its container, which was scrolled")
+            if spot["uncovered"] and (pane := await element.find("cover")):
+                container = f"its container {await self._plain(pane)}"
+                self.note(f"{self.name(found)} was cut off by {container}, which was scrolled")
             if spot["scrolled"] == "pane":
                 await self.watch.settle(_REDRAW_SECONDS)
             if element.frame.parent:  # the frames above scroll a moment later
@@ -275,7 +293,10 @@ class Stage:
 
     async def _refusal(self, found: Aimed, obstacle: _Obstacle) -> ActionFailed:
         what = obstacle.what
-        if obstacle.reporter:
+        is_at_its_place = obstacle.reporter in (None, found.element) and what in _UNREACHED
+        if is_at_its_place and (clipper := await found.element.find("clipper")):
+            what = f"cut off by {await self._plain(clipper)}"
+        elif obstacle.reporter:
             cover = await self._cover(found.node, obstacle.reporter)
             what = f"covered by {cover}" if cover else "out of view in its frame"
         advice = _ADVICE.get(what.partition(" ")[0], "take a snapshot to see why")
@@ -301,7 +322,12 @@ class Stage:
             holders = [page.elements[key] for key in inside if key in page.elements][:1]
         if holders:
             return targets.mention(page, self.uids, holders[-1])
-        return f"an empty <{dom.tag(index)}>"
+        return await self._plain(cover)
+
+    async def _plain(self, element: Element) -> str:
+        """An element that the view does not show, with a uid for `inspect`."""
+        uid = self.uids.element((element.frame.document, await element.dom_id()))
+        return f"[{uid}] element {quote(shorten(await element.run('label'), 70))}"
 
 
 def _focused(page: Page) -> Node | None:

@@ -7,6 +7,7 @@ from a11y.page import Page
 from browse.actions import (
     dragging,
     emulating,
+    inspecting,
     keyboard,
     keys,
     page,
@@ -19,6 +20,7 @@ from browse.actions import (
 )
 from browse.actions.actionability import Stage
 from browse.errors import ProtocolError
+from browse.inspection.elements import read_properties
 from browse.page import conditions
 from browse.page.dialogs import DialogOpen
 from browse.page.element import OBJECT_GROUP
@@ -59,6 +61,7 @@ _ACTIONS: dict[str, Callable[[Stage, Any, list[str]], Coroutine[Any, Any, None]]
     "grant": emulating.grant,
     "mock": traffic.mock,
     "har": traffic.save_har,
+    "inspect": inspecting.inspect,
 }
 _VALUE_CHECKS: dict[str, Callable[[list[str]], object]] = {
     **dict.fromkeys(("click", "dblclick", "rightclick", "hover"), pointer.read_options),
@@ -67,6 +70,7 @@ _VALUE_CHECKS: dict[str, Callable[[list[str]], object]] = {
     "scroll": scrolling.read_scroll,
     "open": lambda values: permitted_url(values[0]),
     "reload": page.is_hard,
+    "inspect": read_properties,
     "resize": conditions.read_size,
     "emulate": conditions.read_changes,
     "grant": emulating.read_permissions,

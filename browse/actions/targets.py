@@ -55,6 +55,16 @@ def locate(
     return nodes[0]
 
 
+def locate_any(page: Page, uids: Uids, target: int | Locator) -> Node:
+    """For looking, where a uid may also be that of a plain element."""
+    uid = target if isinstance(target, int) else target.uid
+    if (key := uids.elements.get(uid)) is None:
+        return locate(page, uids, target)
+    if key[0] not in page.documents:
+        raise _left_behind(uid)
+    return Node("element", "", key)
+
+
 def part(page: Page, uids: Uids, target: int | Locator) -> Node:
     """What `under` opens. A name means a section or block before it means a control."""
     if isinstance(target, Locator) and target.name and not (target.role or target.within):
@@ -88,6 +98,8 @@ def meaning_of(uids: Uids, uid: int) -> Identity | Fold:
         )
     if uid > uids.last:
         raise unknown_uid(f"[{uid}] was never shown in this session", "take a snapshot")
+    if uid in uids.elements:
+        raise unknown_uid(f"[{uid}] is no control", "it serves inspect, screenshot and eval")
     if uid not in uids.meanings:
         raise _left_behind(uid)
     return uids.meanings[uid]

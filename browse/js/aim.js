@@ -229,7 +229,8 @@ cave.aim = async (node, how) => {
       scrollTo(surface, side);
       if (spot()) {
         await nextFrame();
-        return {scrolled: cave.listPane(surface) ? 'pane' : 'page', uncovered: clippers.some(hasMoved)};
+        cover = clippers.find(hasMoved)?.pane ?? null;
+        return {scrolled: cave.listPane(surface) ? 'pane' : 'page', uncovered: Boolean(cover)};
       }
     }
     for (const {pane, left, top} of clippers) pane.scrollTo({left, top, behavior: 'instant'});

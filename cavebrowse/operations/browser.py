@@ -90,6 +90,7 @@ class Act(InSession[results.Changes]):
       emulate dark|light|reduced-motion|print|touch|iphone|pixel|ipad|offline|slow|reset...
       emulate de-DE Asia/Tokyo 52.52,13.40         a locale, a time zone, a location
       mock [METHOD] PATTERN STATUS|fail [BODY|@FILE]    mock off    har FILE
+      [TARGET] inspect [PROPERTY...]               as the command of that name
 
     Words after `--` are never read as flags.
     """
@@ -202,6 +203,23 @@ class Screenshot(InSession[results.Screenshot | results.Bytes]):
         str | None, arg("where to save it (default: under CAVEMAN_HOME)", "path", metavar="FILE")
     ] = None
     inline: Annotated[bool, arg("return the PNG itself and save nothing", hidden=True)] = False
+
+
+@_inspect("inspect", "service.handlers.inspect:inspect", read_only=True)
+class Inspect(InSession[results.Listing]):
+    """list what looks broken on the page, or show an element's box and style rules
+
+    On the page it finds sideways scroll, covered or cut-off controls, cut-off text, unreadable
+    contrast, broken images and controls with no name. TARGET is a uid, a description, a CSS
+    selector or a part of a text, also of a hidden element.
+    """
+
+    target: Annotated[str, word("an element (default: page)", "[TARGET]")] = "page"
+    properties: Annotated[
+        list[str], word("CSS properties, with the rules that win and lose", "[PROPERTY...]")
+    ] = []
+    full: Full = False
+    budget: Budget = None
 
 
 @_inspect("console", "service.handlers.console:console", read_only=True)

@@ -59,7 +59,7 @@ def _words(step: dict[str, Any]) -> list[Any]:
     action, *modifiers = step["action"].lower().split()  # as in `wait gone` and `tab close`
     action = _OTHER_ACTIONS.get(action, action)
     target, text = "page" if step.get("uid") in (None, "") else step["uid"], step.get("text")
-    if target == "page" and action in _POINTING and _is_a_name(text):
+    if target == "page" and action in (*_POINTING, "inspect") and _is_a_name(text):
         target, text = text, None
     values = _values(action, text, step.get("option"))
     if action == "wait":

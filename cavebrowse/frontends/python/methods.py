@@ -149,6 +149,13 @@ def screenshot(
     return Method("screenshot", {**locals(), "inline": True}, _data)
 
 
+def inspect(
+    target: Uid = "page", *properties: str, budget: int | None = None, full: bool = False
+) -> Method[str]:
+    """What looks broken on the page, or an element's box and style rules."""
+    return Method("inspect", {**locals()}, _text)
+
+
 def console(*words: str, budget: int | None = None, full: bool = False) -> Method[str]:
     """The tab's console, errors first."""
     return Method("console", {**locals()}, _text)

@@ -55,6 +55,8 @@ class Recording:
         if step.action == "open":
             self.opened(permitted_url(step.values[0]))
             return
+        if step.action == "inspect" and (step.target or stage.inspections[-1].faults):
+            return  # only a page that was sound is a check to repeat
         values = step.values
         if values and (step.action in _SENTENCES or step.action == "wait"):
             gone = step.action == "wait" and len(values) > 1 and values[0].lower() == "gone"

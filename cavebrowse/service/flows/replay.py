@@ -21,7 +21,7 @@ from browse.page.dialogs import DialogOpen
 from cavebase.errors import CaveError
 from cavebase.steps import SETTING_UP, Step, path_in
 from cavebase.table import Table
-from cavebase.text import clean, quote, shorten
+from cavebase.text import clean, counted, quote, shorten
 from cavebrowse.flows.format import locator_of, step_of
 from cavebrowse.flows.placeholders import filled, filled_url, names_in
 from cavebrowse.flows.recorded import Flow, FlowStep
@@ -49,6 +49,7 @@ _HARMLESS = (
     "back",
     "forward",
     "har",
+    "inspect",
     *SETTING_UP,
 )
 
@@ -148,6 +149,9 @@ class Replay:
                 if step.action not in _HARMLESS and not self.sent_input:
                     self.before_input()
                 await runner.run(stage)
+                if broken := next((each for each in stage.inspections if each.faults), None):
+                    cause = f"the page has {counted(broken.faults, 'fault')}: {broken.lines[0]}"
+                    raise ActionFailed(cause, "inspect the page")
                 met = stage.met.get(step.target) if step.target else None
                 await self._await_effects(session, stage, written, met.page if met else before)
             except CaveError:

@@ -19,7 +19,7 @@ from cavebrowse.operations.model import Call
 from cavebrowse.operations.results import Changes, Seen
 from cavebrowse.service import keeping
 from cavebrowse.service.flows.recording import PRESSES
-from cavebrowse.service.handlers import outcome, showing
+from cavebrowse.service.handlers import inspect, outcome, showing
 from cavebrowse.service.permits import Permits
 from cavebrowse.service.session import Session
 from cavebrowse.service.sessions import CALL_SECONDS, Overdue, Service
@@ -79,6 +79,11 @@ async def _run(
         is_a_miss = isinstance(error, targets.NotThere)
         if not (runner.touched_the_page or is_a_miss) or error.code in _LOAD_FAILURES:
             raise
+    inspected = ""
+    if stage.inspections:  # they share a budget that was given, and else have one of their own
+        room = budget and (budget // 2 if call.args.budget else inspect.BUDGET)
+        inspected = (await inspect.within(session, call, stage.inspections, room))[0] + "\n"
+        budget = room if call.args.budget else budget
     ran = counted(runner.done, "step") if len(runner.steps) > 1 else ""
     try:
         reporting = _report(session, call, stage, budget, ran, error)
@@ -89,7 +94,7 @@ async def _run(
         raise error or runner.explain(cause) from None
     last = runner.steps[min(runner.done, len(runner.steps) - 1)].target
     changes = Changes(
-        **structs.asdict(seen),
+        **structs.asdict(structs.replace(seen, text=inspected + seen.text)),
         ok=error is None,
         uid=str(last) if isinstance(last, int) else None,
         settled=not (error or stage.pending or session.browser.dialogs.open),

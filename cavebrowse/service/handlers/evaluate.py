@@ -50,7 +50,7 @@ async def _value(session: Session, call: Call[Eval], expression: str) -> str:
         node = None
         if call.args.on:
             page = (await session.camera.look(tab)).page
-            node = targets.locate(page, session.uids, read_target(call.args.on))
+            node = targets.locate_any(page, session.uids, read_target(call.args.on))
         return await evaluation.evaluate(tab, expression, node.key if node else None)
 
     was_open = browser.dialogs.open

@@ -45,7 +45,7 @@ async def _take(session: Session, call: Call[browser.Screenshot]) -> tuple[bytes
     tab = await session.browser.tab()
     page = (look := await showing.look_now(session)).page
     if target := call.args.target:
-        node = targets.locate(page, session.uids, read_target(target))
+        node = targets.locate_any(page, session.uids, read_target(target))
         if node.key[1] >= PDF_PAGE_IDS:
             from browse.capture import pdfs
 

@@ -33,6 +33,7 @@ def test_every_example_of_the_browsing_skill_runs(browser, site, tmp_path, monke
         words = [given.get(word, word) for word in shlex.split(line, comments=True)]
         outputs.append(browser(*words))
         given.setdefault("7", uid(outputs[0], 'button "Bill"'))  # the browser is shared
+    browser.act("emulate", "reset")
     assert site.reported(2) == ["a@example.comPro", "147"]
     assert "42 EUR" in outputs[2] and "Welcome" in outputs[4] and "Order 147" not in outputs[4]
 
