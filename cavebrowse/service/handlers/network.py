@@ -7,7 +7,6 @@ import re
 from a11y.render import view
 from a11y.render.printer import relative
 from browse.actions import traffic
-from browse.actions.actionability import Stage
 from browse.actions.runner import Runner
 from browse.network import causes
 from browse.network.exchange import Exchange, exchange_of
@@ -25,6 +24,7 @@ from cavebrowse.service.handlers.listing import EARLIER, Entry, details, listing
 from cavebrowse.service.permits import Permits
 from cavebrowse.service.session import Session
 from cavebrowse.service.sessions import Service
+from cavebrowse.service.staging import stage_for
 
 _ASSETS = frozenset(
     ("Image", "Font", "Stylesheet", "Script", "Media", "Manifest", "Other", "Preflight")
@@ -79,7 +79,7 @@ async def _mock(service: Service, call: Call[Network]) -> Listing:
     runner = Runner([step], permits.step)
     async with service.using(call, opens_page=True) as session:
         journal = session.browser.journal
-        stage = Stage(session.browser, session.camera, session.uids, session.secrets, None)
+        stage = stage_for(service, session, call, None)
         earlier = journal.take()
         try:
             await runner.run(stage)
