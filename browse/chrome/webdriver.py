@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager, suppress
 from typing import Any
 from urllib.parse import quote, urlsplit
 
+import ada_url
 import httpx2
 
 from browse.errors import Unavailable
@@ -23,8 +24,9 @@ _KEEP_ALIVE_SECONDS = 60  # a grid ends a session that it hears nothing of, and 
 @asynccontextmanager
 async def lent(url: str, *, headed: bool) -> AsyncIterator[str]:
     """The browser's CDP endpoint."""
-    if urlsplit(url).scheme not in ("http", "https"):
+    if not (url.startswith(("http://", "https://")) and ada_url.check_url(url)):
         raise UsageError("the grid is no URL; give one such as http://localhost:4444")
+    url = ada_url.normalize_url(url)
     is_local = urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
     flags = ["--headless"] * (not headed) + ["--no-sandbox"] * (is_local and os.geteuid() == 0)
     wanted = {
@@ -35,15 +37,23 @@ async def lent(url: str, *, headed: bool) -> AsyncIterator[str]:
     async with httpx2.AsyncClient(
         base_url=url, timeout=_CALL_SECONDS, trust_env=not is_local
     ) as http:
-        value = await _new_session(http, url, wanted)
-        session = f"session/{quote(str(value['sessionId']), safe='')}"
-        keeping = asyncio.create_task(_keep_alive(http, session))
+        starting = asyncio.create_task(_new_session(http, url, wanted))
         try:
-            yield _endpoint(value.get("capabilities") or {}, is_local)
+            value = await asyncio.shield(starting)
+            keeping = asyncio.create_task(_keep_alive(http, _path_of(value)))
+            try:
+                yield _endpoint(value.get("capabilities") or {}, url, is_local)
+            finally:
+                keeping.cancel()
         finally:
-            keeping.cancel()
-            with suppress(httpx2.HTTPError):
-                await asyncio.shield(http.delete(session))
+            # A browser that was still starting when the caller gave up is given back too.
+            with suppress(httpx2.HTTPError, Unavailable, TimeoutError):
+                value = await asyncio.wait_for(starting, _CALL_SECONDS)
+                await asyncio.shield(http.delete(_path_of(value)))
+
+
+def _path_of(value: dict[str, Any]) -> str:
+    return f"session/{quote(str(value['sessionId']), safe='')}"
 
 
 async def _new_session(
@@ -63,9 +73,12 @@ async def _new_session(
     return value
 
 
-def _endpoint(capabilities: dict[str, Any], is_local: bool) -> str:
+def _endpoint(capabilities: dict[str, Any], url: str, is_local: bool) -> str:
     if endpoint := capabilities.get("se:cdp"):
-        return str(endpoint)
+        path, grid = urlsplit(str(endpoint)).path, urlsplit(url)
+        # A grid in a container gives an address of its own network, and relays at the one we have.
+        scheme = grid.scheme.replace("http", "ws")
+        return f"{scheme}://{grid.netloc}{path}" if path.endswith("/se/cdp") else str(endpoint)
     address = (capabilities.get("goog:chromeOptions") or {}).get("debuggerAddress")
     if not (address and is_local):  # the address is one on the driver's own machine
         raise Unavailable("the grid's browser offers no CDP from here", "use Selenium Grid 4")

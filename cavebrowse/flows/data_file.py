@@ -14,6 +14,8 @@ MOST_BYTES = 2**25
 MOST_ROWS = 100_000
 _LINES_ABOVE = 20
 _SEPARATORS = ",;\t|"
+_TOTALS = "total totals grandtotal sum summe gesamt totaal totale suma итого 合計 合计 합계".split()
+_UNIT = re.compile(r"\([^\d()]{1,12}\)|\[[^\d\[\]]{1,12}\]")
 
 
 class Row(NamedTuple):
@@ -59,20 +61,33 @@ def read(data: bytes, path: str, names: list[str]) -> Data:
         )
     if twice := [k for k, count in Counter(map(_key, headers)).items() if count > 1 and k in keys]:
         raise refusal(f"has two columns for {keys[twice[0]]}", "keep one")
-    rows = []
+    rows, header_keys = [], [*map(_key, headers)]
     try:
         for line, cells in _records(text, separator, strict=True)[1 - above :]:
             if any(cells[len(headers) :]) or len(cells) <= max(places.values(), default=0):
                 problem = f"has {counted(len(cells), 'cell')} in line {line}, not {len(headers)}"
                 raise refusal(problem, f"put quotes round a value that holds {quote(separator)}")
-            if cells != headers:  # as where two exports were joined
+            if [*map(_key, cells)] != header_keys:  # as where two exports were joined
                 whole = (cells + [""] * len(headers))[: len(headers)]
                 rows.append(Row(line, whole, {name: whole[at] for name, at in places.items()}))
     except csv.Error as error:
         raise refusal(f"is not well-formed CSV ({error})", "check its quotes") from None
     if not rows or len(rows) > MOST_ROWS:
         raise refusal(f"has {len(rows)} rows", f"give from 1 to {MOST_ROWS}")
+    for row in rows:
+        if what := _no_record(row, is_first=row is rows[0], is_last=row is rows[-1]):
+            raise refusal(f"has {what} in line {row.line}", "delete or mend that line")
     return Data(headers, rows)
+
+
+def _no_record(row: Row, *, is_first: bool, is_last: bool) -> str:
+    """What a spreadsheet has above and below its rows must not be submitted as one."""
+    said = [*filter(None, row.cells)]
+    if is_last and not is_first and _key(said[0]) in _TOTALS:
+        return "a total"
+    if is_first and not is_last and all(_UNIT.fullmatch(cell) for cell in said):
+        return "units"
+    return "" if any(row.values.values()) else "no value for any parameter"
 
 
 def _key(name: str) -> str:
@@ -84,7 +99,9 @@ def _records(text: str, separator: str, *, strict: bool = False) -> list[tuple[i
     stream = io.StringIO(text, newline="")
     reader = csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=strict)
     try:
-        records = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
+        records = [
+            (reader.line_num, [cell.strip("\0").strip() for cell in cells]) for cells in reader
+        ]
     except csv.Error as error:
         if strict:
             raise csv.Error(f"line {reader.line_num}: {error}") from None

@@ -19,7 +19,7 @@ TAB_VERBS = {"open": 1, "switch": 2, "close": 2}  # with the number of words tha
 
 def locator_of(template: str, beside: list[str], values: Mapping[str, str]) -> Locator:
     """Values go in after the locator is read, so their quotes are only text."""
-    read = read_target(template)
+    read = read_target(template.replace("\xa0", " "))
     if isinstance(read, int) or read.uid:
         raise UsageError("a uid means nothing in a flow; give a description")
     texts = [filled(text, values) for text in (read.name or "", read.within, *beside)]

@@ -28,6 +28,7 @@ class Entry(Struct, omit_defaults=True):
     reason: str = ""
     sent_input: bool = True  # if not, the row can safely be tried again
     tables: list[Table] = []
+    downloads: list[str] = []
     seconds: float = 0
 
 

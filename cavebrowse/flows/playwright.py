@@ -69,7 +69,7 @@ def _url(template: str) -> str:
 
 
 def _found(template: str, beside: list[str]) -> str:
-    locator = read_target(template)
+    locator = read_target(template.replace("\xa0", " "))
     assert isinstance(locator, Locator)
     words = [repr(locator.role), "None" if locator.name is None else _text(locator.name)]
     if locator.within and in_a_landmark(template):

@@ -15,12 +15,15 @@ def joined(tables: list[Table]) -> tuple[list[str], list[dict[str, str]]]:
 def results(headers: list[str], rows: list[tuple[list[str], Entry]]) -> Table:
     """A row of the data stands once for each row that it took."""
     taken, _ = joined([table for _, entry in rows for table in entry.tables])
+    has_files = any(entry.downloads for _, entry in rows)
     lines = [
-        [*cells, entry.state, entry.reason, *(found.get(name, "") for name in taken)]
+        [*cells, entry.state, entry.reason]
+        + ["\n".join(entry.downloads)] * has_files
+        + [found.get(name, "") for name in taken]
         for cells, entry in rows
         for found in joined(entry.tables)[1] or [{}]
     ]
-    return Table([*headers, "outcome", "reason", *taken], lines)
+    return Table([*headers, "outcome", "reason", *["downloads"] * has_files, *taken], lines)
 
 
 def junit(flow: str, cases: list[tuple[str, Entry]]) -> bytes:

@@ -83,6 +83,18 @@ def test_a_step_is_done_by_hand_and_the_flow_is_mended(browser, site, flow):
     assert site.reported(2) == ["TK-20: Twin", "TK-31: Solved"]
 
 
+def test_a_stop_at_the_first_step_loses_neither_the_params_nor_the_later_steps(browser, site, flow):
+    site.page(desk(NUMBERS).replace(">Close<", ">Finish<"), "/desk")
+    params = ("--param", "ticket=TK-45", "--param", "reason=Twin")
+    assert "--from 2" in browser.run("flow", "run", flow, *params, "--timeout", 150).err
+    browser.act('"Finish" in "TK-45"', "click")
+    assert "would be lost" in browser.run("flow", "save", flow).err
+    browser("flow", "run", flow, "--from", 2)
+    browser("flow", "save", flow)
+    assert site.reported(1) == ["TK-45: Twin"]
+    assert """'button "Finish" in "{ticket}"'""" in flow.read_text()
+
+
 def test_a_password_is_never_written_and_dialogs_files_and_rows_are_replayed(
     browser, site, tmp_path
 ):
@@ -107,6 +119,10 @@ def test_a_password_is_never_written_and_dialogs_files_and_rows_are_replayed(
     said = browser("flow", "run", file, "--param", "password=s3cret-word")
     assert said.startswith('download "') and "total\n5\n" in said
     assert site.reported(4)[2:] == ["admins3cret-word", "note.txt"]
+    (data := tmp_path / "data.csv").write_text("password\nother-word\n")
+    browser("flow", "run", file, "--each", data, "--output", results := tmp_path / "results.json")
+    (row,) = json.loads(results.read_text())
+    assert (row["password"], row["total"], row["downloads"][-4:]) == ("•••", "5", ".txt")
 
 
 def test_tabs_are_replayed_by_their_titles(browser, site, tmp_path):

@@ -66,7 +66,7 @@ class Handler(SimpleHTTPRequestHandler):
             return super().do_GET()
         return self.reply("")
 
-    do_POST = do_GET
+    do_POST = do_DELETE = do_GET
 
     def reply(self, body, status=200, **headers):
         data = body.encode() if isinstance(body, str) else body

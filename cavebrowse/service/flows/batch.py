@@ -72,7 +72,7 @@ class Batch:
         try:
             replay.check()
             await replay.run(afresh=True)
-            entry = Entry(key, "done", tables=replay.tables)
+            entry = Entry(key, "done", tables=replay.tables, downloads=replay.downloads)
         except CaveError as error:
             if error.code == "cave_file_failed":
                 raise

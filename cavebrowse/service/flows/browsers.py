@@ -2,14 +2,17 @@
 
 import os
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 from msgspec import structs
 
 from browse.chrome import webdriver
+from browse.errors import Unavailable
+from browse.options import Options
 from cavebase.errors import DeniedError, UsageError
 from cavebrowse.operations.flows import FlowRun
 from cavebrowse.operations.model import Call
+from cavebrowse.service import launch_options
 from cavebrowse.service.permits import Permits
 from cavebrowse.service.session import Session
 from cavebrowse.service.sessions import MOST_SESSIONS, Service
@@ -24,7 +27,11 @@ async def browsers(
         raise UsageError(f"that would be over {MOST_SESSIONS} sessions; give fewer jobs")
     async with AsyncExitStack() as stack:
         if call.args.grid:
-            yield [await _from_the_grid(service, call, stack) for _ in range(count)]
+            lent = [await _from_the_grid(service, call, stack)]
+            with suppress(Unavailable):  # a grid with fewer free slots does the work more slowly
+                while len(lent) < count:
+                    lent.append(await _from_the_grid(service, call, stack))
+            yield lent
         else:
             yield [call, *[await _copy(service, call, stack) for _ in range(count - 1)]]
 
@@ -53,7 +60,8 @@ async def _copy(service: Service, call: Call[FlowRun], stack: AsyncExitStack) ->
 async def _from_the_grid(
     service: Service, call: Call[FlowRun], stack: AsyncExitStack
 ) -> Call[FlowRun]:
-    if Permits(service, call).policy.domains.has_rules:
+    policy = Permits(service, call).policy
+    if policy.domains.has_rules:
         raise DeniedError(
             "cave_policy_denied", "domain rules cannot hold in a grid's browser", "leave out grid"
         )
@@ -61,4 +69,7 @@ async def _from_the_grid(
         webdriver.lent(call.args.grid or "", headed=call.args.headed)
     )
     lent = _named_anew(service, call, stack)
-    return lent._replace(args=structs.replace(lent.args, cdp=endpoint, headed=False))
+    lent = lent._replace(args=structs.replace(lent.args, cdp=endpoint, headed=False))
+    name, options = lent.args.session or "", Options(**launch_options.requested(lent))
+    service.sessions[name] = Session(name, service.home, options, policy)
+    return lent

@@ -32,6 +32,7 @@ class Recording:
         self.url = ""
         self.replayed: Flow | None = None
         self.values: dict[str, str] = {}  # of that flow's parameters
+        self.unfinished = ""  # the path of a flow whose replay stopped before its last step
         self.left_out: set[str] = set()  # commands that a flow cannot hold
         self.is_too_long = False
         self._steps: list[Taken | FlowStep] = []

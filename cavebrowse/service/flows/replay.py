@@ -83,9 +83,13 @@ class Replay:
             for step in [*blank, *self._undoing(), self._opening()]:
                 await self._take(FlowStep(do="open"), step)
             self._session.recording = Recording()
+        recording = self._session.recording
+        recording.replayed, recording.values = self.flow, self.values
+        recording.unfinished, path = "", self.call.path(self.call.args.file)
         for number, written in enumerate(self.flow.steps, 1):
             self.number = number
             if self.number >= first:
+                recording.unfinished = path if number < len(self.flow.steps) else ""
                 self.call.progress(f"step {self.number} of {len(self.flow.steps)}")
                 if written.do == "rows":
                     await self._rows(written)
@@ -128,7 +132,6 @@ class Replay:
         return structs.replace(step, values=values)
 
     def _record(self, session: Session, written: FlowStep) -> None:
-        session.recording.replayed, session.recording.values = self.flow, self.values
         session.recording.add(written, self._opening().values[0])
 
     async def _take(self, written: FlowStep, step: Step) -> None:

@@ -45,6 +45,8 @@ async def run(service: Service, call: Call[FlowRun]) -> Ran:
         raise UsageError("jobs and again are for the rows of a file; give each")
     if args.from_step and (args.each or args.grid):
         raise UsageError("from goes on in the page that is open; leave out each and grid")
+    if args.grid and any(step.do == "upload" for step in flow.steps):
+        raise UsageError("a grid's browser cannot read the files to upload; leave out grid")
     if (args.from_step or 0) > len(flow.steps) + 1:
         raise UsageError(f"the flow has {counted(len(flow.steps), 'step')}; go on from one of them")
     if args.output:
@@ -151,7 +153,7 @@ async def _each(service: Service, call: Call[FlowRun], flow: Flow, given: dict[s
     keys = keys_of(
         {n: v for n, v in row.values.items() if n not in flow.passwords} for row in data.rows
     )
-    ending = ""
+    ending = shortage = ""
     terms = digest_of({n: given.get(n) for n in flow.names() if n not in flow.passwords})
     with closing(Journal(Permits(service, call).file(f"{path}.{stem}.journal"), terms)) as journal:
         batch = Batch(service, flow, given, journal, len(keys))
@@ -164,6 +166,8 @@ async def _each(service: Service, call: Call[FlowRun], flow: Flow, given: dict[s
         try:
             if due:
                 async with browsers(service, call, min(args.jobs, len(due))) as calls:
+                    if len(calls) < min(args.jobs, len(due)):
+                        shortage = f"the grid lent only {counted(len(calls), 'browser')}"
                     await batch.run(calls, due)
         except asyncio.CancelledError:  # the caller has given up, and may still read the answer
             if task := asyncio.current_task():
@@ -186,19 +190,23 @@ async def _each(service: Service, call: Call[FlowRun], flow: Flow, given: dict[s
         f"{counted(len(keys), 'row')}: {tally}",
         f"{len(keys) - len(due)} not run again" * (len(due) < len(keys)),
         ending,
+        shortage,
         *saved,
         f"journal {quote(journal.path)}",
     ]
     text = "\n".join([*problems[:_MOST_LISTED], f"({'; '.join(filter(None, last))})"])
     rows = [dict(zip(table.names(), row, strict=True)) for row in table.rows]
-    result = Ran(text, counts["done"] == len(keys), len(flow.steps), rows, [])
+    downloads = [path for entry in entries for path in entry.downloads]
+    result = Ran(text, counts["done"] == len(keys), len(flow.steps), rows, downloads)
     if not result.ok:
         error = CaveError(
             _STOPPED, f"{len(keys) - counts['done']} of {counted(len(keys), 'row')} are not done"
         )
         error.result = result
+        if not any(e.sent_input and e.state in ("failed", "unknown") for e in entries):
+            raise error.advising("run it again for them")
         raise error.advising(
-            "run it again for the rest; a row that failed or is unknown after input needs ",
+            "run it again for the rest; a row that may have been sent is repeated only with ",
             Way("argument", "again"),
         )
     return result

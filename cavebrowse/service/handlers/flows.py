@@ -34,6 +34,12 @@ async def save(service: Service, call: Call[FlowSave]) -> Saved:
         raise CaveError("cave_flow_invalid", cause, "run `flow start`, and do the task again")
     if not path.lower().endswith(".toml"):
         raise UsageError(f"{path} is no name for a flow; end it in .toml")
+    if path == recording.unfinished:
+        raise CaveError(
+            "cave_flow_invalid",
+            "its replay stopped early, so the later steps would be lost",
+            "go on with the replay first, or save to another file",
+        )
     hidden = earlier.passwords if earlier else []
     values = {
         n: v for n, v in recording.values.items() if n not in hidden and v not in given.values()

@@ -56,6 +56,7 @@ def test_a_value_is_replaced_only_whole_and_stays_in_its_place():
         'first_name,note\nZoë,"a, b"\n'.encode(),
         "First Name;NOTE\r\n\r\nZoë;a, b\r\n;\r\n".encode("utf-8-sig"),
         "People, 2026\n\nnote\tfirst name\tage\na, b\tZoë\n".encode("utf-16"),
+        'first_name,note\nZoë\0,"a, b"\nFIRST NAME,Note'.encode(),
         "sep=;\nfirst-name; note\nZoë ; a, b".encode(),
     ],
 )
@@ -72,6 +73,9 @@ def test_data_is_read_as_people_save_it(data):
         (b"name,note,Note\nA,b,c", "two columns"),
         (b'name,note\nA,"b\nC,d', "well-formed"),
         (b"name,note\n", "0 rows"),
+        (b"name,note,sum\nA,b,2\nTotal:,,2", "a total in line 3"),
+        (b"name,note\n,(kg)\nA,2", "units in line 2"),
+        (b"name,note,sum\nA,b,2\n,,2\nC,d,1", "no value for any parameter in line 3"),
         (b"PK\x03\x04", "workbook"),
     ],
 )
