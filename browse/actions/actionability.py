@@ -1,6 +1,7 @@
 """What an action works with, and the checks that come before its input."""
 
 import asyncio
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from time import monotonic
@@ -42,7 +43,6 @@ _DEAF = "closed to pointer events"
 _UNREACHED = ("covered", "clipped", "out of view")
 _ADVICE = {
     "covered": "deal with that first",
-    "cut": "inspect that to see why",
     "disabled": "do what enables it first",
     "gone": "take a snapshot",
 }
@@ -300,6 +300,8 @@ class Stage:
             cover = await self._cover(found.node, obstacle.reporter)
             what = f"covered by {cover}" if cover else "out of view in its frame"
         advice = _ADVICE.get(what.partition(" ")[0], "take a snapshot to see why")
+        if re.match(r"(covered|cut off) by \[\d+\] element", what):  # which no snapshot shows
+            advice = "deal with that first, or inspect it"
         return ActionFailed(f"{self.name(found)} is {what}, so nothing was done", f"{advice}")
 
     async def _cover(self, target: Node, reporter: Element) -> str:

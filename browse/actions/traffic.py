@@ -11,6 +11,7 @@ from browse.network.mocks import MOST_MOCKS, OFF, Mock, Rule, read_rule
 from browse.network.request import Request
 from browse.page.browser import Browser
 from browse.redaction import Secrets
+from cavebase.errors import DeniedError
 from cavebase.files import read_whole, write_private
 from cavebase.text import counted, quote
 
@@ -23,6 +24,8 @@ async def mock(stage: Stage, _: None, values: list[str]) -> None:
     if rule.answer != OFF:
         if len(active) >= MOST_MOCKS and rule.subject not in active:
             raise ActionFailed(f"{MOST_MOCKS} mocks are on", "end some with `mock off`")
+        if rule.body:
+            _refuse_beside_a_secret(stage)
         made = _made(rule)
         active.pop(rule.subject, None)
         active[rule.subject] = made
@@ -35,6 +38,14 @@ async def mock(stage: Stage, _: None, values: list[str]) -> None:
         said = f"ended {counted(len(ended), 'mock')}, after {uses}"
     await interceptor.update()
     stage.note(said)
+
+
+def _refuse_beside_a_secret(stage: Stage) -> None:
+    """As for `eval`: a page may run what it is given."""
+    frames = (frame for tab in stage.browser.tabs.values() for frame in tab.frames)
+    if any(frame.document in stage.secrets.fields for frame in frames):
+        cause = "a secret was filled into an open page, so a mock cannot have a body"
+        raise DeniedError("cave_secret_denied", cause, "give only a status, or reload that page")
 
 
 def _made(rule: Rule) -> Mock:

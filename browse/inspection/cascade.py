@@ -12,13 +12,20 @@ INHERITED = re.compile(
 )
 _VARIABLE = re.compile(r"var\(\s*(--[\w-]+)")
 _MOST_VARIABLES = 4
+_PARTS = {  # of shorthands whose longhands do not begin with their name
+    "inset": "top|right|bottom|left",
+    "gap": "(row|column)-gap",
+    "white-space": "white-space.*|text-wrap-mode",
+    "border-radius": "border-.*-radius",
+    **{f"border-{part}": f"border-.*-{part}" for part in ("color", "width", "style")},
+    "color": "color",
+}
 
 
 class Rule(NamedTuple):
     selector: str  # with the conditions around it, and "" for a style attribute
     sheet: str  # "" for the browser's own, or a style attribute
-    line: int  # in that sheet, from 0, as is the column
-    column: int
+    start: tuple[int, int]  # in that sheet, which tells it from its twins
     is_inherited: bool
     is_the_browsers: bool = False
 
@@ -29,6 +36,7 @@ class Declaration(NamedTuple):
     value: str
     longhands: frozenset[str]
     is_important: bool
+    start: tuple[int, int]  # its line and column, from 0
 
 
 class Cascade:
@@ -65,6 +73,11 @@ class Cascade:
         return found
 
 
+def parts_of(name: str) -> str:
+    """A pattern for a property and its longhands."""
+    return _PARTS.get(name, re.escape(name) + "(-.*)?" * (not name.startswith("--")))
+
+
 def _importance(declaration: Declaration) -> int:
     """Chrome has sorted the rules by all but importance."""
     return declaration.is_important * (1 + declaration.rule.is_the_browsers)
@@ -86,20 +99,32 @@ def _declared(level: Json, is_inherited: bool) -> Iterator[Declaration]:
             if each.get("disabled") or each.get("parsedOk") is False:
                 continue
             name = each["name"] if each["name"].startswith("--") else each["name"].lower()
-            longhands = {part["name"] for part in each.get("longhandProperties", ())} or {name}
+            longhands = _longhands(name, each, properties)
             if is_inherited and not (longhands := {*filter(INHERITED.match, longhands)}):
                 continue
-            place = style.get("range", {})
             rule = Rule(
                 selector,
                 style.get("styleSheetId", "") if selector else "",
-                place.get("startLine", 0),
-                place.get("startColumn", 0),
+                _start(style),
                 is_inherited,
                 is_the_browsers,
             )
             important = each.get("important", False)
-            yield Declaration(rule, name, each["value"], frozenset(longhands), important)
+            yield Declaration(
+                rule, name, each["value"], frozenset(longhands), important, _start(each)
+            )
+
+
+def _longhands(name: str, declared: Json, beside: list[Json]) -> set[str]:
+    """Chrome does not take apart a shorthand with a variable, but lists its parts with no value."""
+    parts = {part["name"] for part in declared.get("longhandProperties", ())}
+    pending = (each["name"] for each in beside if not each["value"])
+    return parts or {each for each in pending if re.fullmatch(parts_of(name), each)} or {name}
+
+
+def _start(part: Json) -> tuple[int, int]:
+    place = part.get("range", {})
+    return place.get("startLine", 0), place.get("startColumn", 0)
 
 
 def _selector(match: Json) -> str:

@@ -4,7 +4,7 @@ import re
 
 from browse.cdp.connection import Json
 from browse.inspection import report
-from browse.inspection.cascade import Declaration
+from browse.inspection.cascade import Declaration, parts_of
 from browse.inspection.report import Inspection, Reporter
 from browse.page.element import Element
 from cavebase.errors import UsageError
@@ -16,14 +16,6 @@ _MATTERS = re.compile(
     r"|(margin|padding)-.*|text-wrap-mode|text-overflow|flex-.*|grid-template-columns|animation-name)$"
 )
 _PROPERTY = re.compile(r"--[\w-]{1,100}|-?[A-Za-z][A-Za-z-]{0,60}")
-_PARTS = {  # of shorthands whose longhands do not begin with their name
-    "inset": "top|right|bottom|left",
-    "gap": "(row|column)-gap",
-    "white-space": "white-space.*|text-wrap-mode",
-    "border-radius": "border-.*-radius",
-    **{f"border-{part}": f"border-.*-{part}" for part in ("color", "width", "style")},
-    "color": "color",
-}
 _MOST_PROPERTIES = 30
 _MOST_OVERRIDDEN = 4
 _READABLE = 4.5
@@ -104,8 +96,7 @@ async def _rules(reporter: Reporter, element: Element, asked: list[str]) -> list
     if not asked:
         winners = cascade.winners(_MATTERS.match)
         return await reporter.rule_lines(each for each in winners if not _is_routine(each))
-    parts = (_PARTS.get(name, re.escape(name) + "(-.*)?" * (name[:2] != "--")) for name in asked)
-    is_wanted = re.compile("|".join(parts)).fullmatch
+    is_wanted = re.compile("|".join(map(parts_of, asked))).fullmatch
     overridden = cascade.losers(is_wanted)[:_MOST_OVERRIDDEN]
     winning = await reporter.rule_lines(cascade.winners(is_wanted))
     return winning + await reporter.rule_lines(overridden, "overridden")

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from itertools import pairwise
 
 from a11y.tree import roles
 from a11y.tree.node import Node
@@ -107,7 +108,7 @@ async def _nameless(reporter: Reporter, look: Look) -> str:
         with suppress(ProtocolError):
             if frame := reporter.tab.frames.holding(node.key[0]):
                 element = await Element.resolve(frame, node.key[1])
-                shown += [element] * await element.run("isMeantToShow")
+                shown += [element] * await element.run("showsNameless")
     if not shown:
         return ""
     names = [await reporter.name(each, tagged=True) for each in shown[:3]]
@@ -116,8 +117,9 @@ async def _nameless(reporter: Reporter, look: Look) -> str:
 
 
 def _unnamed(look: Look) -> list[Node]:
-    """A field that has words beside it is named to the eye, if not to a screen reader."""
-    found = []
+    """To the eye, a field is also named by words beside it, or by a dropdown just before it."""
+    pairs = pairwise(look.page.controls.values())
+    found, explained = [], {field.key for before, field in pairs if before.role == "combobox"}
     for reading in look.readings:
         tree = reading.tree
         for raw in tree.nodes.values():
@@ -126,6 +128,6 @@ def _unnamed(look: Look) -> list[Node]:
                 continue
             is_guessed = node.name in ("", tree.layout.hints.get(raw.dom_id))
             is_bare_field = node.role in roles.INPUTS and is_guessed and not node.value
-            if raw.role.value in _NEEDS_A_NAME or is_bare_field:
+            if raw.role.value in _NEEDS_A_NAME or (is_bare_field and node.key not in explained):
                 found.append(node)
     return found

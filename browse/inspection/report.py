@@ -23,7 +23,6 @@ from cavebase.text import quote, shorten
 # The properties that can bring about each kind of trouble.
 COVERING = re.compile(r"(position|z-index|opacity|pointer-events|top|left|right|bottom|transform)$")
 CLIPPING = re.compile(r"overflow-[xy]|(max-)?(width|height)$|contain$|white-space|text-wrap-mode")
-PLACING = re.compile(r"(position|top|left|right|bottom|transform|text-wrap-mode|(min-)?width)$")
 WIDENING = re.compile(
     r"((min-)?width|left|right|transform|margin-(left|right)|text-wrap-mode|grid-template-columns"
     r"|flex-(wrap|shrink|basis)|position)$"
@@ -64,7 +63,7 @@ class Reporter:
         key, seen = (element.frame.document, await element.dom_id()), await element.run("glance")
         label = self.quoted(seen["label"], _LONGEST_LABEL)
         if control := self.page.controls.get(key):
-            return self.mention(control) + f" {label}" * tagged
+            return self.mention(control) + f" {label}" * (tagged and seen["label"] != control.role)
         text = f" with {self.quoted(seen['text'], _LONGEST_TEXT)}" if seen["text"] else ""
         return f"[{self.uids.element(key)}] element {label}{text * with_text}"
 
@@ -81,18 +80,18 @@ class Reporter:
                 d for each in floating if any(d.name == "position" for d in each) for d in each
             ]
         authored = [each for each in found if not each.rule.is_the_browsers]
+        if wanted is WIDENING:
+            authored = [each for each in authored if each.value not in ("0", "0px", "0 auto")]
         return [f" {line}" for line in await self.rule_lines(authored)]
 
     async def rule_lines(self, declarations: Iterable[Declaration], *marks: str) -> list[str]:
-        by_rule: dict[Rule, list[str]] = {}
+        by_rule: dict[Rule, list[Declaration]] = {}
         for each in declarations:
-            value = shorten(
-                self.secrets.hide(mask_url(" ".join(each.value.split()))), _LONGEST_VALUE
-            )
-            by_rule.setdefault(each.rule, []).insert(0, f"{each.name}: {value}")
+            by_rule.setdefault(each.rule, []).insert(0, each)
         lines = []
-        for rule, said in by_rule.items():
-            file, colon, line = (await self.styles.place_of(rule)).rpartition(":")
+        for rule, own in by_rule.items():
+            said = [f"{each.name}: {self._value(each)}" for each in own]
+            file, colon, line = (await self.styles.place_of(own[0])).rpartition(":")
             origin = "browser" * rule.is_the_browsers or "attribute" * (not rule.selector)
             about = (
                 plain_name(file) + colon + line,
@@ -104,6 +103,10 @@ class Reporter:
             details = ",".join(filter(None, about))
             lines.append(f"rule {quote(text)}" + (f" {{{details}}}" if details else ""))
         return lines
+
+    def _value(self, declaration: Declaration) -> str:
+        value = mask_url(" ".join(declaration.value.split()))
+        return shorten(self.secrets.hide(value), _LONGEST_VALUE)
 
     def picture(self, url: str) -> str:
         """Its address, and what the server answered."""

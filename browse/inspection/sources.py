@@ -59,16 +59,21 @@ async def places_of(tab: Tab, frames: Iterable[StackFrame]) -> dict[StackFrame, 
             scripts = await _mapped_scripts(tab) if urls else {}
             for script in [scripts[url] for url in urls if url in scripts][:_MOST_MAPS]:
                 own = {each: (each.line, each.column) for each in found if each.url == script.url}
-                mapped = await through(script, [*own.values()])
+                mapped = await through(script, await map_of(script), [*own.values()])
                 found |= {frame: mapped[at] for frame, at in own.items() if at in mapped}
     return found
 
 
-async def through(built: Mapped, spots: list[tuple[int, int]]) -> dict[tuple[int, int], Place]:
-    data = b""
+async def map_of(built: Mapped) -> bytes:
     with suppress(ProtocolError, TimeoutError, ValueError):
         async with asyncio.timeout(_SECONDS):
-            data = await _load(built)
+            return await _load(built)
+    return b""
+
+
+async def through(
+    built: Mapped, data: bytes, spots: list[tuple[int, int]]
+) -> dict[tuple[int, int], Place]:
     base = built.url if built.map_url.startswith("data:") else _joined(built.url, built.map_url)
     return {
         spot: Place(

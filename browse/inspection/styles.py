@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from browse.cdp.connection import CdpSession, Json
 from browse.errors import ProtocolError
 from browse.inspection import sources
-from browse.inspection.cascade import Cascade, Rule
+from browse.inspection.cascade import Cascade, Declaration
 from browse.page.element import Element
 
 
@@ -14,7 +14,7 @@ class Styles:
     def __init__(self) -> None:
         self._sheets: dict[str, tuple[CdpSession, Json]] = {}
         self._sessions: set[CdpSession] = set()
-        self._places: dict[Rule, str] = {}
+        self._maps: dict[sources.Mapped, bytes] = {}
 
     async def of(self, element: Element) -> tuple[Cascade, list[Cascade]]:
         """The element's own, and those of its ::before and ::after."""
@@ -28,15 +28,12 @@ class Styles:
         ]
         return Cascade(matched), pseudos
 
-    async def place_of(self, rule: Rule) -> str:
+    async def place_of(self, declaration: Declaration) -> str:
         """As in `src/app.css:12`, or "" for a rule that a script made."""
-        if rule not in self._places:
-            self._places[rule] = await self._find(rule) if rule.sheet in self._sheets else ""
-        return self._places[rule]
-
-    async def _find(self, rule: Rule) -> str:
-        session, sheet = self._sheets[rule.sheet]
-        url, line = sheet["sourceURL"], rule.line + int(sheet["startLine"])
+        if declaration.rule.sheet not in self._sheets:
+            return ""
+        (session, sheet), spot = self._sheets[declaration.rule.sheet], declaration.start
+        url, line = sheet["sourceURL"], spot[0] + int(sheet["startLine"])
         if not sheet["isInline"] and "ownerNode" in sheet and not sheet.get("hasSourceURL"):
             with suppress(ProtocolError):
                 owner = await session.call("DOM.describeNode", backendNodeId=sheet["ownerNode"])
@@ -44,8 +41,10 @@ class Styles:
                 named = dict(zip(attributes[::2], attributes[1::2], strict=False))
                 url = named.get("data-vite-dev-id", url if "href" in named else "")
         if map_url := sheet.get("sourceMapURL"):
-            built, spot = sources.Mapped(session, sheet["frameId"], url, map_url), rule[2:4]
-            if place := (await sources.through(built, [spot])).get(spot):
+            built = sources.Mapped(session, sheet["frameId"], url, map_url)
+            if built not in self._maps:
+                self._maps[built] = await sources.map_of(built)
+            if place := (await sources.through(built, self._maps[built], [spot])).get(spot):
                 return f"{place.file}:{place.line}"
         return f"{sources.short_path(url)}:{line + 1}" if url else ""
 

@@ -6,6 +6,7 @@ const SPECK = 4; // pixels; smaller things are there for screen readers
 const MOSTLY = .6;
 const LEAST_CONTRAST = 2.5;
 const LEAST_STRONG_CONTRAST = 1.6; // bold or large letters stay legible for longer
+const STRETCH_SLACK = 64; // pixels of padding between a wrapper's edge and what stretches it
 const MOST_OF_A_KIND = 200;
 const FAULT_MS = 8000;
 
@@ -69,12 +70,16 @@ function sidewaysFault(elements) {
   // A wrapper is often only stretched by something inside it that will not shrink.
   const insists = each => {
     const styles = each.computedStyleMap();
-    const isSet = name => ['px', 'percent'].includes(styles.get(name).unit) && styles.get(name).value > (styles.get(name).unit === 'px' ? width / 2 : 100);
+    const isSet = name => ['px', 'percent'].includes(styles.get(name).unit) && styles.get(name).value > (styles.get(name).unit === 'px' ? width * .8 : 100);
     return ['width', 'min-width'].some(isSet) || /\dpx/.test(styles.get('grid-template-columns'));
   };
-  const around = outermost ? [...upFrom(outermost)].filter(each => wide.includes(each)) : [];
-  const inside = outermost ? wide.filter(each => contains(outermost, each)) : [];
-  const cause = [...around, ...inside].find(insists) ?? outermost ?? document.documentElement;
+  const isRigid = each => (each.matches(PICTURES) ? [each] : ownTexts(each)).flatMap(boxesOf).some(box => past(box) > furthest - STRETCH_SLACK);
+  const around = [...upFrom(outermost)].filter(each => wide.includes(each));
+  const holder = outermost && (parentOf(around.at(-1)) ?? outermost);
+  const near = wide.filter(each => contains(holder, each) && reach(each) > furthest - STRETCH_SLACK);
+  const isPlaced = outermost && getComputedStyle(outermost).position === 'absolute';
+  const rigid = isPlaced ? null : near.find(isRigid);
+  const cause = [...around, ...near].find(insists) ?? rigid?.closest('table, pre') ?? rigid ?? outermost ?? document.documentElement;
   const parent = cause.getBoundingClientRect().width <= width && !ownTexts(cause).length ? parentOf(cause) : null;
   return [{kind: 'sideways', of: note(cause), by: note(parent), pixels: over, width: Math.round(Math.max(cause.scrollWidth, cause.getBoundingClientRect().width))}];
 }
@@ -109,6 +114,7 @@ function textFault(element, text, decorations, measured) {
     return {kind: 'cut', of: element, by: cut.clipper, pixels: Math.round(cut.beyond)};
   }
   if (cut || isDisabled(element) || (text !== element && !/[\p{L}\p{N}]/u.test(text.data))) return null;
+  if (closest(element, CONTROLS)?.matches(':hover')) return null; // where our own pointer happens to rest
   const isOutlined = style.textShadow !== 'none' || parseFloat(style.webkitTextStrokeWidth) > 0;
   if (isOutlined || rgbaOf(style.webkitTextFillColor)[3] === 0 || element.getAnimations().length) return null;
   const least = style.fontWeight >= 600 || parseFloat(style.fontSize) >= 24 ? LEAST_STRONG_CONTRAST : LEAST_CONTRAST;
@@ -160,5 +166,6 @@ cave.faults = (hasDialog, isTop) => {
   };
 };
 
-cave.isMeantToShow = node => node instanceof Element && isMeantToShow(node) &&
+// A tooltip names a control to the eye, though Chrome may not take it for a name.
+cave.showsNameless = node => node instanceof Element && isMeantToShow(node) && !node.querySelector('[title]:not([title=""])') &&
   boxesOf(node).some(box => box.width > SPECK && box.height > SPECK && cutOf(node, box)?.share !== 0);

@@ -138,7 +138,11 @@ function firstText(element) {
   return element.matches('input:not([type=checkbox], [type=radio], [type=range]), textarea, select') ? element : null;
 }
 
-cave.glance = node => ({label: labelOf(node), text: node.matches('textarea, script, style') ? '' : squeeze(node.textContent.slice(0, 2000)).slice(0, 500)});
+cave.glance = node => {
+  const text = node.matches('textarea, script, style') ? '' : node.innerText ?? node.textContent;
+  return {label: labelOf(node), text: squeeze(text.slice(0, 2000)).slice(0, 500)};
+};
+
 cave.element = node => (node.isConnected ? elementOf(node) : null);
 
 cave.examine = (node, properties) => {

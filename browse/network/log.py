@@ -48,13 +48,16 @@ class Network:
         self._unprompted: Counter[str] = Counter()
         self._socket_sent = self._socket_heard = 0.0
         self._streams = Streams(self._by_id, self._opened_socket)
+        self._page_start = "", 0  # a loader, and its first request
         self._examining: set[asyncio.Task[None]] = set()
 
-    @property
-    def first_of_page(self) -> int:
-        """The number of the request that led to the page that is open, before any redirect."""
-        own = (each.number for each in self.requests.values() if each.loader == self._main.loader)
-        return next(own, self.total + 1)
+    def is_earlier(self, request: Request) -> bool:
+        """Whether it came before the request that led to the page that is open."""
+        loader = self._main.loader
+        if self._page_start[0] != loader:
+            own = (each.number for each in self.requests.values() if each.loader == loader)
+            self._page_start = loader, next(own, self.total + 1)
+        return request.number < self._page_start[1]
 
     def follow(self, session: CdpSession) -> None:
         session.on("Network.requestWillBeSent", lambda event: self._started(session, event))

@@ -9,10 +9,10 @@ from browse.options import Options
 from browse.page import storage_state
 from browse.page.browser import START_SECONDS, Browser
 from browse.page.storage_state import State
+from cavebase import files
 from cavebase.errors import CaveError
 from cavebase.text import counted
 from cavebrowse.secrets.logins import Logins
-from cavebrowse.service.handlers import files
 
 _LARGEST_STATE = 64 * 2**20
 _TAKE_BACK_SECONDS = 5

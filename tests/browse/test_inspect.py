@@ -8,22 +8,22 @@ import pytest
 from tests.support.cli import handle, uid
 
 BROKEN = """<link rel=stylesheet href=/css/app.css>
-<div class=row><div class=wrap><table class=orders><tr><td>Orders</table></div></div>
+<div class=row><h2>Stretched too</h2><div class=wrap><table class=orders><tr><td>Orders</table></div></div>
 <div class=buy><button>Buy</button><div class=veil></div></div>
 <div class=card><p style="height: 30px; margin: 0">Card</p><button>Details</button></div>
 <p class=title>A title that is much too long for its box</p>
 <p class=hint>Free delivery</p>
 <img src=/gone.png alt=Logo>
 <button class=icon><svg width=20 height=20></svg></button>"""
-STYLES = """:root { --hint: #eee }
-.row { display: flex }
+STYLES = """:root { --hint: #eee; --paper: #fff }
+.row { display: grid }
 .orders { min-width: 1500px }
 .buy { position: relative; margin-top: 2000px }
 .veil { position: absolute; inset: 0; z-index: 5 }
 .card { height: 34px; overflow: hidden }
 .title { width: 80px; white-space: nowrap; overflow: hidden }
 p { color: black }
-@media (min-width: 100px) { .hint { color: var(--hint) } }
+@media (min-width: 100px) { .hint { color: var(--hint); background: var(--paper) } }
 """
 FAULTS = [
     'sideways scroll of 228 px: [] element "table.orders" with "Orders" is 1500 px wide',
@@ -37,6 +37,8 @@ FAULTS = [
     'low contrast: [] element "p.hint" with "Free delivery" {1.1:1, #eeeeee on #ffffff}',
     ' rule "@media (min-width: 100px) .hint { color: var(--hint) }" {css/app.css:9}',
     ' rule ":root { --hint: #eee }" {css/app.css:1,inherited}',
+    ' rule "@media (min-width: 100px) .hint { background: var(--paper) }" {css/app.css:9}',
+    ' rule ":root { --paper: #fff }" {css/app.css:1,inherited}',
     'broken image: [] element "img" url "/gone.png" {404}',
 ]
 

@@ -42,7 +42,13 @@ def test_a_failure_shows_both_bodies_even_if_the_page_reads_neither(browser, sit
 
 def test_bodies_are_searched_but_their_credentials_are_not(browser, site):
     rows = [{"id": n, "name": f"Row {n}"} for n in range(500)]
-    site.route("/list", json.dumps({"rows": rows, "last": "Zoë", "token": "t0psecret"}), **JSON)
+    answer = json.dumps({"rows": rows, "last": "Zoë", "token": "t0psecret"})
+
+    def listing(handler):  # a large body that is left unread would reset the connection
+        handler.rfile.read(int(handler.headers["Content-Length"]))
+        handler.reply(answer, **JSON)
+
+    site.route("/list", listing)
     sending(browser, "'/list', {filler: 'x'.repeat(40000), colour: 'mauve'}")
     assert "Row 321" not in browser("network")
     assert re.search(r'< "….*Row 321.*…"', browser("network", "Row 321"))
@@ -189,3 +195,24 @@ def test_mocks_and_har_files_are_under_the_policy(cli, site):
         cli.fails("cave_policy_denied", *words)
     assert outside.read_text() == "{}"
     assert "No connection" in cli("act", "mock", "/x", "200", "--then", "Send", "click")
+
+
+def test_a_secret_is_in_no_har_and_bars_a_mocks_body(browser, site, monkeypatch, tmp_path):
+    monkeypatch.setitem(browser.cli.env, "CAVEMAN_SECRET_SHOP", "plainword")
+    monkeypatch.setitem(browser.cli.env, "CAVEMAN_SECRET_SHOP_ORIGIN", site.url())
+    browser.open(
+        f"{SEND}<input id=p type=password aria-label=Word><button onclick=\"send('/report', 'as ' + p.value)\">Send</button>"
+    )
+    browser.act(
+        "Word",
+        "fill-secret",
+        "shop",
+        "--then",
+        "Send",
+        "click",
+        "--then",
+        "har",
+        tmp_path / "a.har",
+    )
+    assert "as •••" in (tmp_path / "a.har").read_text()
+    browser.refused("mock", "/x 200 {}", code="cave_secret_denied")

@@ -9,6 +9,7 @@ from time import monotonic
 from a11y.render.budget import Canvas
 from a11y.render.quoting import bare_or_quoted
 from browse.page.dialogs import DialogOpen
+from cavebase import files
 from cavebase.advice import Way
 from cavebase.errors import CaveError, UsageError
 from cavebase.table import Table
@@ -26,7 +27,7 @@ from cavebrowse.service import keeping
 from cavebrowse.service.flows.batch import MOST_FAILURES_IN_A_ROW, Batch
 from cavebrowse.service.flows.browsers import browsers
 from cavebrowse.service.flows.replay import Replay
-from cavebrowse.service.handlers import files, flows, showing
+from cavebrowse.service.handlers import flows, showing
 from cavebrowse.service.permits import Permits
 from cavebrowse.service.sessions import Service
 

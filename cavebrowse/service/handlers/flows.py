@@ -3,6 +3,7 @@
 import os
 
 from browse.redaction import mask_url
+from cavebase import files
 from cavebase.errors import CaveError, UsageError
 from cavebase.text import counted, quote
 from cavebrowse.flows import format, playwright
@@ -13,7 +14,6 @@ from cavebrowse.operations.flows import FlowExport, FlowSave, FlowStart
 from cavebrowse.operations.model import Call
 from cavebrowse.operations.results import Saved
 from cavebrowse.service.flows.recording import Recording
-from cavebrowse.service.handlers import files
 from cavebrowse.service.sessions import Service, session_name
 
 

@@ -1,7 +1,6 @@
 """`inspect`, as an operation that a read-only session may run too."""
 
 from browse.actions import inspecting
-from browse.actions.actionability import Stage
 from browse.inspection.report import Inspection
 from browse.page.element import OBJECT_GROUP
 from cavebase.steps import read_target
@@ -12,6 +11,7 @@ from cavebrowse.service import keeping
 from cavebrowse.service.handlers import showing
 from cavebrowse.service.session import Session
 from cavebrowse.service.sessions import Service
+from cavebrowse.service.staging import stage_for
 
 BUDGET = 800
 
@@ -20,7 +20,7 @@ async def inspect(service: Service, call: Call[Inspect]) -> Listing:
     args, budget = call.args, showing.budget_of(call.args, BUDGET)
     target = None if args.target.strip().lower() == "page" else read_target(args.target)
     async with service.using(call) as session:
-        stage = Stage(session.browser, session.camera, session.uids, session.secrets, None)
+        stage = stage_for(service, session, call, None)
         try:
             work = inspecting.inspect(stage, target, args.properties)
             await session.browser.dialogs.unless_open(work)

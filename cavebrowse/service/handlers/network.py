@@ -115,7 +115,7 @@ async def _all_requests(session: Session, tab: Tab, call: Call[Network]) -> List
         shape = re.sub(r"\d{9,}", "", request.url)  # a timestamp defeats caches, not folding
         # Requests that look alike may have had other answers, so a search takes each alone.
         own = request.number if call.args.words and request.is_a_call else request.sent
-        key = request.method, shape, own, *_outcome(request)
+        key = request.method, shape, own, tab.network.is_earlier(request), *_outcome(request)
         groups.setdefault(key, []).append(request)
     latest = sorted(groups.values(), key=lambda alike: _importance(tab, alike[-1]))
     entries, unsearched = await _entries(session, tab, latest, call.args.words)
@@ -133,17 +133,15 @@ async def _all_requests(session: Session, tab: Tab, call: Call[Network]) -> List
     )
 
 
-def _is_earlier(tab: Tab, request: Request) -> bool:
-    return request.number < tab.network.first_of_page
-
-
 def _is_routine(tab: Tab, request: Request) -> bool:
-    is_plain = request.type in _ASSETS or (_is_earlier(tab, request) and request.method == "GET")
+    is_plain = request.type in _ASSETS or (
+        tab.network.is_earlier(request) and request.method == "GET"
+    )
     return is_plain and not request.failed and bool(request.status or request.done)
 
 
 def _importance(tab: Tab, request: Request) -> tuple[object, ...]:
-    rank = _is_routine(tab, request), _is_earlier(tab, request), not request.failed
+    rank = _is_routine(tab, request), tab.network.is_earlier(request), not request.failed
     return *rank, request.type in _ASSETS, -request.number
 
 
@@ -177,6 +175,8 @@ async def _entries(
         texts = _texts(exchange)
         if all(any(_find(text, word) >= 0 for _, text in texts) for word in lacking):
             shown = _matches(texts, lacking) if lacking else _inline(exchange, texts)
+            if tab.network.is_earlier(request) and not (words or request.failed):
+                shown = []
             entry.lines.extend(f" {arrow} {quote(text)}" for arrow, text in shown)
             entry.fields["bodies"] = [{"sent": a == ">", "text": text} for a, text in shown]
             entries.append(entry)
@@ -223,9 +223,10 @@ def _heading(tab: Tab, exchange: Exchange, count: int) -> Entry:
     text = quote(f"{request.method} {relative(exchange.url, tab.url)} {operation}".strip())
     said = [*_outcome(request), request.type.lower(), times(count)]
     if request.messages is not None:
-        said += ["closed" if request.done else "open", counted(request.message_count, "message")]
+        is_open = not (request.done or tab.network.is_earlier(request))
+        said += ["open" if is_open else "closed", counted(request.message_count, "message")]
     lines = [f"request {request.number} {text}"]
-    lines[0] += details(*said, EARLIER * _is_earlier(tab, request))
+    lines[0] += details(*said, EARLIER * tab.network.is_earlier(request))
     if request.cors and request.cors[1]:
         lines.append(f" at fault: {quote(request.cors[1])}")
     fields = {

@@ -7,6 +7,7 @@ import msgspec
 
 from a11y.identity.identity import Identity
 from a11y.render.quoting import bare_or_quoted
+from cavebase import files
 from cavebase.errors import CaveError, UsageError
 from cavebase.steps import read_target
 from cavebase.table import Table
@@ -19,7 +20,7 @@ from cavebrowse.operations.model import Call
 from cavebrowse.rows import export, sql
 from cavebrowse.rows.amounts import Value, read_column
 from cavebrowse.service import keeping
-from cavebrowse.service.handlers import files, showing
+from cavebrowse.service.handlers import showing
 from cavebrowse.service.handlers.row_reading import Reading, read_page
 from cavebrowse.service.session import Session
 from cavebrowse.service.sessions import Service, session_name

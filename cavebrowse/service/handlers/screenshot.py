@@ -10,6 +10,7 @@ from a11y.tree.payload import PDF_PAGE_IDS
 from browse.actions import targets
 from browse.capture import screenshots
 from browse.capture.screenshots import Area
+from cavebase import files
 from cavebase.errors import UsageError
 from cavebase.steps import read_target
 from cavebase.text import counted, quote
@@ -17,7 +18,7 @@ from cavebrowse.operations import browser
 from cavebrowse.operations.model import Call
 from cavebrowse.operations.results import Bytes, Screenshot
 from cavebrowse.paths import private_directory
-from cavebrowse.service.handlers import files, showing
+from cavebrowse.service.handlers import showing
 from cavebrowse.service.session import Session
 from cavebrowse.service.sessions import Service
 

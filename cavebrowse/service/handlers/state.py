@@ -3,11 +3,11 @@
 import msgspec
 
 from browse.page import storage_state
+from cavebase import files
 from cavebase.text import counted, quote
 from cavebrowse.operations import browser
 from cavebrowse.operations.model import Call
 from cavebrowse.operations.results import State
-from cavebrowse.service.handlers import files
 from cavebrowse.service.sessions import Service
 from cavebrowse.service.signed_in import state_in
 
