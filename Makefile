@@ -3,7 +3,7 @@ BIN := .venv/bin
 UV := .tools/bin/uv
 unexport PYTHONDONTWRITEBYTECODE  # the tests start Python hundreds of times
 
-.PHONY: setup demo test components rows lint lock
+.PHONY: setup demo test components rows shop lint lock
 
 setup: .venv/installed
 	$(BIN)/cavebrowse install
@@ -35,6 +35,16 @@ rows: setup $(UV)
 	export PATH="$(CURDIR)/$(BIN):$(CURDIR)/$(dir $(UV)):$$PATH"; \
 	trap 'bash bench/apps.sh "$(DIR)/apps" down' EXIT; bash bench/apps.sh "$(DIR)/apps" reset && \
 	python bench/rows.py "$(DIR)" --apps "$(DIR)/apps" && python bench/rows.py "$(DIR)" --growth
+
+SHOP := vite@8 @vitejs/plugin-react@6 react@19 react-dom@19 ws@8 chrome-devtools-mcp@1
+PORT ?= 5173
+
+shop:
+	@test -n "$(DIR)" || { echo "give DIR=FOLDER, outside the project, to install into"; exit 2; }
+	npm install --silent --no-audit --no-fund --prefix "$(DIR)" $(SHOP)
+	mkdir -p "$(DIR)/shop" && cp -R bench/shop/app bench/shop/*.js "$(DIR)/shop"
+	echo '{"type": "module"}' > "$(DIR)/shop/package.json"
+	cd "$(DIR)/shop" && exec ../node_modules/.bin/vite --port $(PORT)
 
 lint: .venv/installed
 	$(BIN)/ruff check .
