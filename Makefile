@@ -3,7 +3,7 @@ BIN := .venv/bin
 UV := .tools/bin/uv
 unexport PYTHONDONTWRITEBYTECODE  # the tests start Python hundreds of times
 
-.PHONY: setup demo test components rows shop lint lock
+.PHONY: setup demo xvfb test components rows shop lint lock
 
 setup: .venv/installed
 	$(BIN)/cavebrowse install
@@ -11,7 +11,14 @@ setup: .venv/installed
 demo: setup
 	$(BIN)/python scripts/demo.py
 
-test: setup
+# For the tests of a browser with a window.
+xvfb:
+	@if command -v apt-get >/dev/null && ! { command -v Xvfb && command -v xdotool; } >/dev/null; then \
+		apt="$$([ "$$(id -u)" = 0 ] || echo sudo) env DEBIAN_FRONTEND=noninteractive apt-get -qq"; \
+		$$apt update && $$apt install -y xvfb xdotool >/dev/null; \
+	fi
+
+test: setup xvfb
 	$(BIN)/pytest -q -n 2
 
 COMPONENTS := esbuild@0.28 react@19 react-dom@19 @mui/material@9 @mui/x-date-pickers@9 \

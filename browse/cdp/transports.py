@@ -14,6 +14,7 @@ OnClose = Callable[[], None]
 
 _CONNECT_SECONDS = 10
 ALLOW_SECONDS = 120  # an everyday Chrome holds the handshake until its user has answered
+_ASKING_PATH = "/devtools/browser"  # with no id, as only one switched on at chrome://inspect takes
 _THIS_MACHINE = ("127.0.0.1", "localhost", "::1")
 _LARGEST_MESSAGE = 2**28
 
@@ -58,7 +59,8 @@ class Pipe(asyncio.Protocol):
 
 
 class WebSocket:
-    def __init__(self) -> None:
+    def __init__(self, address: str) -> None:
+        self.was_allowed_by_hand = address.endswith(_ASKING_PATH)
         self._outbox: asyncio.Queue[bytes] = asyncio.Queue()
         self._tasks: list[asyncio.Task[None]] = []
 
@@ -90,7 +92,7 @@ class WebSocket:
                 if isinstance(error, TimeoutError)
                 else "check the address, or for your everyday Chrome give --cdp auto",
             ) from None
-        self = cls()
+        self = cls(address)
 
         async def read() -> None:
             try:
@@ -136,4 +138,4 @@ def _socket_address(url: str) -> str:
     except HTTPError as error:
         if error.code != 404 or parts.scheme != "http":
             raise
-    return f"ws://{parts.netloc}/devtools/browser"  # as switched on at chrome://inspect
+    return f"ws://{parts.netloc}{_ASKING_PATH}"

@@ -23,18 +23,17 @@ class AttachedBrowser(Browser):
         waiting = f"waiting up to {ALLOW_SECONDS} s for the browser; press Allow if it asks"
         reminder = asyncio.get_running_loop().call_later(_PROMPT_SECONDS, self.notice, waiting)
         try:
-            opening = WebSocket.open(url, self.connection.on_message, self._on_close)
-            self.connection.transport = await opening
+            link = await WebSocket.open(url, self.connection.on_message, self._on_close)
         finally:
             reminder.cancel()
+        self.connection.transport = link
+        self.is_everyday = self.options.cdp == AUTO or link.was_allowed_by_hand
 
     async def activate(self, tab: Tab) -> None:
-        """Its window keeps showing the tab that its owner chose."""
-        self.active = tab
-
-    def _may_fall_to(self, tab: Tab) -> bool:
-        """An address names a browser that was made for us, whose open tab is the one meant."""
-        return tab.is_used or self.options.cdp != AUTO
+        if self.is_everyday:  # its window keeps showing the tab that its owner chose
+            self.active = tab
+        else:
+            await super().activate(tab)
 
     async def _govern(self, downloads: str) -> None:
         """Chrome has one download folder for all tabs, so it stays where its owner put it."""

@@ -30,6 +30,7 @@ _OWN_PAGES = ("chrome-extension:", "devtools:")
 
 class Browser(ABC):
     pid: int | None = None
+    is_everyday = False  # somebody's own, and not one that was started for us
     _is_attended = False  # a person may be at the window, even without --headed
 
     def __init__(self, options: Options) -> None:
@@ -95,7 +96,7 @@ class Browser(ABC):
 
     def _may_fall_to(self, tab: Tab) -> bool:
         """Whether a tab may become the active one without being asked for."""
-        return True
+        return tab.is_used or not self.is_everyday
 
     def _guard(self, scope: CdpSession) -> asyncio.Future[bytes]:
         if self.options.insecure:
@@ -129,7 +130,7 @@ class Browser(ABC):
 
     async def new_tab(self) -> Tab:
         made = await self.root.call(
-            "Target.createTarget", url="about:blank", background=self._is_attended
+            "Target.createTarget", url="about:blank", background=self.is_everyday
         )
         while made["targetId"] not in self.tabs:
             await self.root.call("Target.getTargetInfo", targetId=made["targetId"])

@@ -1,7 +1,8 @@
 """A tab's picture as it changes, for as long as somebody is looking."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -26,6 +27,15 @@ class Screencast:
     @classmethod
     def of(cls, tab: Tab) -> "Screencast":
         return _casts.setdefault(tab, cls(tab.session))
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Chrome draws a tab in the background only while it is being cast."""
+        self.join(int)
+        try:
+            yield
+        finally:
+            self.leave(int)
 
     def join(self, on_picture: Callable[[], object]) -> None:
         self._viewers.append(on_picture)

@@ -8,7 +8,7 @@ from time import monotonic
 from typing import TYPE_CHECKING, Any
 
 from browse.errors import Unavailable
-from browse.options import AUTO, Options
+from browse.options import Options
 from browse.page import navigation
 from browse.redaction import Secrets
 from cavebase.advice import LONGER, OPEN
@@ -154,7 +154,7 @@ class Service:
         if not session.started:
             await self._start(session, call, opens_page, lost)
         is_choosing = opens_page or call.args.operation.name == "tabs"
-        if session.options.cdp == AUTO and not (session.browser.active or is_choosing):
+        if session.browser.is_everyday and not (session.browser.active or is_choosing):
             cause = "no tab of the user's Chrome is in use"
             raise Unavailable(cause, "open one with ", OPEN, ", or list the tabs and switch to one")
 

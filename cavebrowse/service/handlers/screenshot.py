@@ -2,6 +2,7 @@
 
 import os
 import time
+from contextlib import nullcontext
 
 from msgspec.structs import astuple
 
@@ -10,6 +11,7 @@ from a11y.tree.payload import PDF_PAGE_IDS
 from browse.actions import targets
 from browse.capture import screenshots
 from browse.capture.screenshots import Area
+from browse.page.screencast import Screencast
 from cavebase import files
 from cavebase.errors import UsageError
 from cavebase.steps import read_target
@@ -31,7 +33,9 @@ async def screenshot(service: Service, call: Call[browser.Screenshot]) -> Screen
     if (call.args.target or "").lower().endswith(".png"):
         raise UsageError("screenshot takes a uid there; give the file after --output")
     async with service.using(call) as session:
-        png, area, notes = await session.browser.dialogs.unless_open(_take(session, call))
+        tab = await session.browser.tab()
+        with Screencast.of(tab).running() if session.browser.is_everyday else nullcontext():
+            png, area, notes = await session.browser.dialogs.unless_open(_take(session, call))
     if call.args.inline:
         return Bytes("; ".join(note for note in notes if note.startswith(_LACKS)), png)
     folder = private_directory(os.path.join(call.home, "browse", "screenshots"))
