@@ -91,7 +91,8 @@ def own_chrome(cli, screen, site):
         *platform.sandbox_flags(),
     ]
     page = site.page(
-        PASSWORD + "<script>onkeydown = e => e.key === 'F2' && report(confirm('Mine?'))</script>",
+        PASSWORD
+        + "<script>onkeydown = e => { if (e.key === 'F2') report(confirm('Mine?')) }</script>",
         "/mine",
     )
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "start_new_session": True}
@@ -151,7 +152,7 @@ def test_the_users_own_chrome(cli, screen, site, own_chrome, welcome):
     cli.fails("cave_browser_unavailable", "snapshot")
     assert "/mine" in cli("tabs", "switch", "1")
     screen.sign_in("foxglove")
-    assert eventually(lambda: "in" in site.reports), (cli("snapshot"), site.reports, ImageGrab.grab(xdisplay=screen.env["DISPLAY"]).save("/tmp/r/own/s.png"))
+    assert eventually(lambda: "in" in site.reports)
     seen = cli("snapshot") + cli("network") + cli("tabs") + cli("status")
     assert "Welcome, •••" in seen and not leaks(
         seen + written_under(cli.home / ".caveman"), "foxglove"
