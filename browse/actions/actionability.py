@@ -45,6 +45,7 @@ _ADVICE = {
     "covered": "deal with that first",
     "disabled": "do what enables it first",
     "gone": "take a snapshot",
+    "beyond": "a person cannot reach it either; do without it, or eval el.click() on it",
 }
 
 

@@ -201,11 +201,28 @@ class Combobox:
                 if await self._shows_choice(text_before, is_listed=now is not None):
                     return
                 if self._has_role or await self._shows_another():
+                    if await self._is_marked_anew(option):
+                        marked = f"{quote(option.name)} is marked as chosen in the list"
+                        self._stage.note(f"{marked}, though {self._name} does not show it")
+                        return
                     raise ActionFailed(
                         f"{quote(option.name)} was clicked, but {self._name} does not show it",
                         "check the changes",
                     )
         self._stage.note("the option was clicked, but there is no value to read back")
+
+    async def _is_marked_anew(self, option: Node) -> bool:
+        """Some dropdowns keep showing their prompt, and only their list tells what was chosen."""
+        shown = await self._aimed.element.run("ownDisplay")
+        if self._has_role or "selected" in option.states:
+            return False
+        if any(self._names(shown, label) for label in self._popup.seen):
+            return False
+        await self._click()
+        items = self._popup.items(await self._look())
+        marked = [item.name for item in items if "selected" in item.states]
+        await self._close()
+        return marked == [option.name]
 
     async def _shows_choice(self, text_before: str, *, is_listed: bool) -> bool:
         text = await self._aimed.element.run("widgetText")

@@ -103,7 +103,8 @@ class Runner:
                 with blaming_the_load(
                     stage.browser, step.target is not None or step.action == "wait"
                 ):
-                    step = self._permit(await page.as_a_click(stage, step))
+                    step = await select.as_a_check(stage, await page.as_a_click(stage, step))
+                    step = self._permit(step)
                     await _take(stage, step)
             except DialogOpen:
                 if not stage.input_sent:

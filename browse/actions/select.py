@@ -3,14 +3,16 @@
 from contextlib import suppress
 from typing import Any
 
+from a11y.identity.choices import box_for
 from a11y.identity.names import plain
 from a11y.tree import roles
 from browse.actions import leaving, pointer
 from browse.actions.actionability import Aim, Aimed, Stage
 from browse.actions.combobox import COMBOBOXES, Combobox
 from browse.actions.options import listed, narrow, no_option, readings, with_group
-from browse.actions.targets import Target
+from browse.actions.targets import Target, uid_for
 from browse.errors import ActionFailed, ProtocolError
+from cavebase.steps import CONTROL_ROLES, Locator, Step
 from cavebase.text import quote
 
 
@@ -60,6 +62,18 @@ async def _checked(stage: Stage, found: Aimed) -> str | None:
     if node is None or node.role not in roles.TOGGLES:
         return None
     return "mixed" if "mixed" in node.states else str("checked" in node.states).lower()
+
+
+async def as_a_check(stage: Stage, step: Step) -> Step:
+    """`Assignees select Ada` means Ada's box, where boxes stand under that label."""
+    target = step.target
+    if step.action != "select" or len(step.values) != 1 or stage.browser.dialogs.open:
+        return step
+    if not isinstance(target, Locator) or not target.name or target.within or target.uid:
+        return step
+    page = (await stage.look()).page
+    box = None if target.role in CONTROL_ROLES else box_for(page, target.name, step.values[0])
+    return Step(uid_for(page, stage.uids, box), "check") if box else step
 
 
 async def select(stage: Stage, target: Target, values: list[str]) -> None:

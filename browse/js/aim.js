@@ -236,7 +236,7 @@ cave.aim = async (node, how) => {
     for (const {pane, left, top} of clippers) pane.scrollTo({left, top, behavior: 'instant'});
   }
   cover = firstCover ?? cover;
-  if (!cover) return {obstacle: boxesOf(element).some(inView) ? 'filled by other controls' : 'out of view'};
+  if (!cover) return {obstacle: boxesOf(element).some(inView) ? 'filled by other controls' : 'beyond the window however the page is scrolled'};
   if (!contains(cover, element) || isVeil(cover, element)) return {obstacle: 'covered'};
   return {obstacle: getComputedStyle(element).pointerEvents === 'none' ? 'closed to pointer events' : 'clipped'};
 };

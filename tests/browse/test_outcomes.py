@@ -27,10 +27,8 @@ def test_a_form_comes_whole_and_its_list_folds_behind_a_uid(browser):
 def test_going_back_to_a_page_prints_only_what_is_new_there(browser):
     browser.open(APP.replace(f"{FIELDS}<table>{ROWS}</table>", FIELDS), "--budget", 2000)
     browser.act("New", "click")
-    _, come, gone, last = browser.act("Save", "click").splitlines()
-    assert (come, gone) == ("+ 81 parts", "- 80 parts") and last.startswith(
-        "(as shown before, but for these"
-    )
+    _, changed, last = browser.act("Save", "click").splitlines()
+    assert changed == "~ 81 parts" and last.startswith("(as shown before, but for these")
 
 
 def test_a_dialog_comes_before_a_long_list_and_the_rest_can_be_opened(browser):
@@ -76,3 +74,23 @@ def test_under_takes_a_description(browser):
     <div role=dialog><p>Sure?<p><button>Yes</button></div>""")
     assert browser("snapshot", "--under", "Apps").splitlines()[1:-1] == ["## Apps", "Calendar"]
     assert browser("snapshot", "--under", "dialog").splitlines()[1] == "dialog"
+
+
+def test_a_chain_that_is_confirmed_on_an_unseen_page_prints_what_it_changed(browser, site):
+    rows = "".join(
+        f"<p>Device {n} <button onclick=\"this.parentNode.remove(); said.innerText = 'It was removed'\">Remove</button>"
+        for n in range(30)
+    )
+    url = site.page(f"{rows}<p><button>Idle</button><p role=status id=said>")
+    said = browser.act("open", url, "--then", '"Remove" in "Device 17"', "click")
+    assert url in said and "It was removed" in said and "- Device 17" in said
+    assert "Device 3 " not in said and "only what the steps changed there" in said
+    assert "Device 3 " in browser.act("open", url + "?again", "--then", "Idle", "click")
+
+
+def test_what_no_scrolling_reaches_is_called_so(browser):
+    browser.open(
+        "<div style='position:fixed; inset:0'><button style='position:absolute; top:100%'>Low</button></div>"
+    )
+    result = browser.run("act", "Low", "click", "--timeout", 100)
+    assert result.status == 1 and "take a snapshot to see why" not in result.err

@@ -130,3 +130,37 @@ def test_a_miss_lists_the_items_and_closes_the_list(browser, site):
 def test_a_search_box_that_keeps_autofill_away_holds_no_password(browser):
     view = browser.open("<input role=combobox aria-label=City autocomplete=new-password>")
     assert '= "Oslo town"' in browser.act(uid(view, 'combobox "City"'), "fill", "Oslo town")
+
+
+def test_boxes_under_a_label_are_selected_as_options(browser, site):
+    def run(label, *names):
+        boxes = (
+            f"<div><label><input type=checkbox onchange=\"report('{label} {n}')\"> {n}</label></div>"
+            for n in names
+        )
+        return f"<div><div>{label}</div>{''.join(boxes)}</div>"
+
+    browser.open(
+        "<nav><a href=/elsewhere>Labels</a></nav>"
+        + run("Owners", "Ada", "Kim")
+        + run("Labels", "Kim", "size large")
+    )
+    browser.act("Owners", "select", "Kim", "--then", "Labels", "select", "size::large")
+    assert site.reported(2) == ["Owners Kim", "Labels size large"]
+    browser.refused("Owners", "select", "size large")
+
+
+@pytest.mark.parametrize("marks", [True, False])
+def test_a_dropdown_that_keeps_its_prompt_is_read_back_from_its_list(browser, marks):
+    choose = "this.className = 'selected';" * marks
+    items = "".join(
+        f'<div onclick="{choose} menu.hidden = true">{name}</div>' for name in ("Lost", "Broken")
+    )
+    browser.open(
+        f'<div style=cursor:pointer><div onclick="menu.hidden ^= 1">Pick a reason</div><div id=menu hidden>{items}</div></div>'
+    )
+    if marks:
+        assert "is marked as chosen" in browser.act("Pick a reason", "select", "Broken")
+    else:
+        assert "does not show it" in browser.refused("Pick a reason", "select", "Broken")
+    assert browser("eval", "menu.hidden") == "true\n"

@@ -64,7 +64,15 @@ async def act(service: Service, call: Call[Act]) -> Changes:
 async def _run(
     session: Session, call: Call[Act], stage: Stage, runner: Runner, budget: int | None
 ) -> Changes:
+    passed: list[Page] = []  # as the steps found the page
+
     async def took(step: Step, before: Page | None) -> None:
+        met = stage.met.get(step.target) if step.target is not None else None
+        if page := met.page if met else before:
+            passed[:] = [
+                *(each for each in passed if each.url == page.url and each is not page),
+                page,
+            ]
         session.recording.took(stage, step, before)
         if runner.done < len(runner.steps) and step.action in PRESSES:
             with suppress(CaveError, DialogOpen):  # the next step needs this look too
@@ -85,8 +93,10 @@ async def _run(
         inspected = (await inspect.within(session, call, stage.inspections, room))[0] + "\n"
         budget = room if call.args.budget else budget
     ran = counted(runner.done, "step") if len(runner.steps) > 1 else ""
+    is_brief = bool(ran and not (error or call.args.full or call.args.budget or call.args.query))
+    is_brief &= runner.steps[-1].action in PRESSES
     try:
-        reporting = _report(session, call, stage, budget, ran, error)
+        reporting = _report(session, call, stage, budget, ran, error, passed * is_brief)
         seen = await session.browser.dialogs.unless_open(reporting)
     except DialogOpen:
         seen = showing.dialog_only(session, call, budget, _joined(ran, "settled: false"))
@@ -113,6 +123,7 @@ async def _report(
     budget: int | None,
     ran: str,
     error: CaveError | None,
+    passed: list[Page],
 ) -> Seen:
     state = showing.unsettled(session, stage.pending) if stage.pending else "settled: true"
     trailer = _joined(ran, "stopped" if error else state)
@@ -130,6 +141,8 @@ async def _report(
             and outcome.is_as_shown(session, canvas.page)
         ):
             return outcome.controls_in_reach(canvas)
+        if confirmed := outcome.confirmation(session, canvas, passed):
+            return confirmed
         if is_new:
             return outcome.new_page(session, canvas, query)
         return outcome.changes_since(session, canvas, query)

@@ -4,8 +4,10 @@ from collections import Counter
 from dataclasses import replace
 
 from a11y.changes.diff import Change, changes
+from a11y.changes.effects import effects
 from a11y.changes.modal import changes_around
 from a11y.changes.report import report, urgent_lines
+from a11y.identity.answers import front_dialog
 from a11y.lines.line import Line
 from a11y.page import Page
 from a11y.render import view
@@ -18,6 +20,8 @@ from cavebrowse.service.session import Session
 
 _MOSTLY_NEW = 0.5
 _MUCH_AS_BEFORE = 0.3
+_WORTH_LEAVING_OUT = range(20, 2000)  # lines
+_MOST_TRIED = 3
 _NO_MATCH = 'note "nothing matches the query"'
 _NO_MATCH_BUDGET = 150
 
@@ -47,6 +51,32 @@ def new_page(session: Session, canvas: Canvas, query: str | None) -> str:
         canvas = replace(canvas, budget=view.ARRIVAL_BUDGET)
     session.remember(canvas.page)
     return view.whole(canvas, earlier=session.shown)
+
+
+def confirmation(session: Session, canvas: Canvas, passed: list[Page]) -> str:
+    """What a chain did to a page that it went to, if its last step was confirmed there.
+
+    Such a chain has most often finished its task, and the rest of the page would go unread.
+    """
+    shown, new = session.shown, canvas.page
+    same = [each for each in passed if (each.documents[0], each.url) == (new.documents[0], new.url)]
+    if not same or same[-1] is not passed[-1] or new.lines.size not in _WORTH_LEAVING_OUT:
+        return ""
+    has_gone_there = shown is None or (shown.documents[0], shown.url) != (new.documents[0], new.url)
+    if (
+        not has_gone_there
+        or front_dialog(new)
+        or any(each.url == new.url for each in session.views)
+    ):
+        return ""
+    last = effects(same[-1], new)
+    if last.complaints or not (last.messages or front_dialog(same[-1])):
+        return ""
+    for arrival in same[:_MOST_TRIED]:
+        found = changes_around(arrival, None, new, session.uids)[0]
+        if found and len(found) <= new.lines.size * _MUCH_AS_BEFORE:
+            return report(replace(canvas, headed=True), found, "only what the steps changed there")
+    return ""
 
 
 def changes_since(session: Session, canvas: Canvas, query: str | None = None) -> str:
