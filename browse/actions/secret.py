@@ -12,7 +12,7 @@ from cavebase.text import shorten
 
 async def fill_secret(stage: Stage, target: Target, values: list[str]) -> None:
     name, origins = values[0], stage.outside.origins_of(values[0])
-    aimed, field = await keyboard.editable(stage, target, "", ("text", "rich"))
+    aimed, _ = await keyboard.editable(stage, target, "", ("text", "rich"))
     # An element's object dies with its document, so no redirect can come after this check.
     if (origin := await aimed.element.run("origin")) not in origins:
         where = "a frame of " * bool(aimed.element.frame.parent)
@@ -45,16 +45,17 @@ async def fill_secret(stage: Stage, target: Target, values: list[str]) -> None:
         with suppress(ProtocolError):
             await aimed.element.run("clearSecret")
         what = "did not keep the focus" if outcome == "focus" else f"did not take {name} as it is"
-        advice = "check that it is the right field" + ", and its length" * (
-            field["type"] != "number"
-        )
-        raise ActionFailed(f"{stage.name(aimed)} {what}, and was emptied", advice)
+        cause = f"{stage.name(aimed)} {what}, and was emptied"
+        raise ActionFailed(cause, "check that it is the right field")
 
 
 async def _mark_fields(stage: Stage, aimed: Aimed, length: int) -> None:
     """Whatever they hold from now on is masked, be it one digit or the secret less a letter."""
     element = aimed.element
+    if not (boxes := await element.run("countBoxes", length)):
+        cause = f"{stage.name(aimed)} has too little room for it, so nothing was filled"
+        raise ActionFailed(cause, "check that it is the right field")
     marked = stage.secrets.fields.setdefault(aimed.node.key[0], set())
-    for at in range(await element.run("countBoxes", length)):
+    for at in range(boxes):
         if box := await element.find("secretBox", at):
             marked.add(await box.dom_id())

@@ -69,7 +69,7 @@ cave.field = node => {
   const field = fieldOf(node);
   return {
     kind: kindOf(field),
-    type: field.type ?? '',
+    type: cave.tookSecret(field) ? 'password' : field.type ?? '',
     text: String(textOf(field)),
     checked: checkedOf(elementOf(node)) ?? checkedOf(field),
     readonly: field.readOnly === true || field.ariaReadOnly === 'true',

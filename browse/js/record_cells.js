@@ -6,7 +6,7 @@ const FILE_NAME = /\.(jpe?g|png|gif|svg|webp|avif|tiff?)$/i;
 
 function valueOf(element) {
   if (element.matches('select')) return [...element.selectedOptions].map(option => option.label).join(', ');
-  return element.type === 'password' ? '' : element.value;
+  return element.type === 'password' || cave.tookSecret(element) ? '' : element.value;
 }
 
 // An icon stands for a value, such as a tick or a medal. A photograph's name only describes it.

@@ -1,7 +1,8 @@
 // Fills secrets, and learns the passwords that a person types, so that both can be hidden.
 const MOST_BOXES = 12;
-const secretFields = new WeakSet();
+const secretFields = new WeakMap(); // each with the text that it was given
 
+cave.tookSecret = field => secretFields.has(field);
 cave.origin = () => window.origin; // "null" in a sandbox; an empty frame has its maker's
 
 cave.storedItems = () => [window.origin, Object.keys(localStorage).map(name => [name, localStorage.getItem(name)])];
@@ -21,7 +22,7 @@ function boxesFor(field, length) {
 function putText(field, text) {
   field.focus({preventScroll: true});
   if (!hasFocus(field)) return false;
-  secretFields.add(field);
+  secretFields.set(field, text);
   if (field.isContentEditable) getSelection().selectAllChildren(field);
   else field.select();
   const key = type => new KeyboardEvent(type, {key: text.length === 1 ? text : 'Unidentified', bubbles: true, cancelable: true, composed: true});
@@ -32,7 +33,11 @@ function putText(field, text) {
 
 let secretBoxes = [];
 
-cave.countBoxes = (node, length) => (secretBoxes = boxesFor(fieldOf(node), length)).length;
+// None if the field would keep only its start, which a page might then repeat.
+cave.countBoxes = (node, length) => {
+  const [first, ...others] = secretBoxes = boxesFor(fieldOf(node), length);
+  return !others.length && first.maxLength >= 0 && first.maxLength < length ? 0 : secretBoxes.length;
+};
 cave.secretBox = (_, at) => secretBoxes[at];
 
 // Returns whether the page still had all of the fields, and they held the secret between them.
@@ -60,6 +65,14 @@ cave.fillSecret = async (_, secret) => {
 
 cave.clearSecret = () => secretBoxes.filter(box => box.isConnected && textOf(box)).forEach(box => putText(box, ''));
 
+// An edit replaces all of it. With a letter more or less, it would be hidden nowhere.
+addEventListener('beforeinput', () => {
+  const field = focused();
+  if (!secretFields.get(field) || textOf(field) !== secretFields.get(field)) return;
+  if (field.isContentEditable) getSelection().selectAllChildren(field);
+  else field.select();
+}, true);
+
 // The clipboard would carry a revealed secret to any other site.
 for (const type of ['copy', 'cut', 'dragstart']) {
   addEventListener(type, event => secretFields.has(focused()) && event.preventDefault(), true);
@@ -68,7 +81,6 @@ for (const type of ['copy', 'cut', 'dragstart']) {
 const typedPasswords = new WeakMap();
 const wasPassword = new WeakSet(); // until a "show password" button was pressed
 
-// The service adds this binding only where a person may be at the page.
 function reportPassword(event) {
   const field = event.composedPath()[0];
   if (!(field instanceof HTMLInputElement) || !globalThis.cavePassword) return;

@@ -1,7 +1,6 @@
 """One browser and its tabs, however we came by it."""
 
 import asyncio
-import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -18,12 +17,10 @@ from browse.page.dialogs import Dialogs
 from browse.page.downloads import Downloads
 from browse.page.emulation import Emulator
 from browse.page.tab import AUTO_ATTACH, Tab
-from browse.scripts import WORLD
 from cavebase.advice import DOCTOR
 from cavebase.errors import CaveError, DeniedError
 
 START_SECONDS = 30
-_PASSWORD_BINDING = "cavePassword"
 _NEW_TAB_SECONDS = 3
 _OWN_PAGES = ("chrome-extension:", "devtools:")
 
@@ -83,16 +80,6 @@ class Browser(ABC):
     def _prepare(self, target: CdpSession) -> None:
         """Set up a tab that we use, or a frame or worker of one, before it runs."""
         return
-
-    def _equip(self, target: CdpSession) -> None:
-        def typed(event: Json) -> None:
-            if event["name"] == _PASSWORD_BINDING:
-                field, text = json.loads(event["payload"])
-                self.on_password(text, field)
-
-        target.on("Runtime.bindingCalled", typed)
-        target.send("Runtime.addBinding", name=_PASSWORD_BINDING, executionContextName=WORLD)
-        self._prepare(target)
 
     def _may_fall_to(self, tab: Tab) -> bool:
         """Whether a tab may become the active one without being asked for."""
@@ -166,12 +153,13 @@ class Browser(ABC):
             self.emulator,
             self.journal,
             self.dialogs,
-            self._equip,
+            self._prepare,
             attended,
             self.interceptor.pdf_bodies,
             self.downloads,
             self.interceptor.mocks,
         )
+        tab.on_password = self.on_password
         self.credentials.follow(session)
         tab.number = self._numbered = self._numbered + 1
         opener = self.tabs.get(tab.opener)

@@ -1,6 +1,7 @@
 """One tab: its sessions, frames and logs."""
 
 import asyncio
+import json
 from collections.abc import Callable
 from contextlib import suppress
 from time import monotonic
@@ -18,6 +19,7 @@ from browse.page.emulation import Emulator
 from browse.page.frames import Frames
 from cavebase.errors import CaveError
 
+_BINDING = "cavePassword"  # see js/secrets.js
 AUTO_ATTACH = {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True}
 _BODY_BUFFER_BYTES = 32 * 2**20
 
@@ -47,6 +49,7 @@ class Tab:
         self.pdf_bodies = pdf_bodies
         self.downloads = downloads
         self.emulator = emulator
+        self.on_password: Callable[[str, str], object] = max  # with its text and its field
         self.crashed = False
         self.borrowed = False  # it was open in a browser that we attached to
         self.opening_at = 0.0  # when the page last asked for a new tab
@@ -111,6 +114,9 @@ class Tab:
         isolated = scripts.isolated_world()
         session.send(add_script, source=isolated, worldName=scripts.WORLD, runImmediately=True)
         session.send("Runtime.enable")
+        # After the script and Runtime.enable, or a page that is already open would not get it.
+        session.on("Runtime.bindingCalled", self._typed)
+        session.send("Runtime.addBinding", name=_BINDING, executionContextName=scripts.WORLD)
         session.send("Log.enable")
         session.send("Performance.enable")
         session.send(
@@ -150,6 +156,11 @@ class Tab:
         if session := connection.sessions.get(event["sessionId"]):
             self.frames.forget(session)
             connection.abandon(session.id, "its frame has gone")
+
+    def _typed(self, event: Json) -> None:
+        if event["name"] == _BINDING:
+            field, text = json.loads(event["payload"])
+            self.on_password(text, field)
 
     def _opening(self, _: Json) -> None:
         self.opening_at = monotonic()

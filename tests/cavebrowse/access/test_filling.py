@@ -80,14 +80,16 @@ def test_it_is_hidden_wherever_the_page_repeats_it(browser, site, name, value):
     assert not leaks(seen + written_under(browser.cli.home), value, value[:7])
 
 
-def test_what_is_left_of_it_stays_masked(browser):
-    browser.open("<input aria-label=Key> <input aria-label=Other>")
-    seen = browser.act("Key", "fill-secret", "word", "--then", "Key", "press", "Backspace")
-    seen += browser.act(
-        "Key", "press", "Control+a", "Control+c", "--then", "Other", "press", "Control+v"
+def test_it_can_be_neither_copied_nor_edited_into_the_open(browser):
+    browser.open(
+        "<input aria-label=Key oninput='said.innerText = `Got (${this.value})`'> <input aria-label=Other><p id=said>"
     )
-    seen += (view := browser("snapshot", "--full")) + browser("recover", handle(view))
-    assert "marma" not in seen and 'textbox "Key" = "•••"' in view
+    copying = ("Key", "press", "Control+a", "Control+c", "--then", "Other", "press", "Control+v")
+    assert '"Other" =' not in browser.act("Key", "fill-secret", "word", "--then", *copying)
+    assert "Got (x)" in browser.act("Key", "press", "End", "ArrowLeft", "x")
+    assert "Got ()" in browser.act(
+        "Key", "fill-secret", "word", "--then", "Key", "press", "End", "Backspace"
+    )
 
 
 def test_a_screenshot_covers_it(browser, site):
@@ -170,9 +172,16 @@ def test_a_code_that_the_page_sends_off_by_itself(browser, site):
     assert is_current(site.reported(1)[0])
 
 
-def test_a_field_that_cuts_it_short_is_a_failure(browser):
-    browser.open("<input aria-label=Key maxlength=7>")
-    assert "did not take word as it is" in browser.refused("Key", "fill-secret", "word")
+@pytest.mark.parametrize(
+    ("field", "cause"),
+    [
+        ("maxlength=7", "too little room"),
+        ("oninput='this.value = this.value.slice(0, 7)'", "did not take word as it is"),
+    ],
+)
+def test_a_field_that_cuts_it_short_is_a_failure(browser, field, cause):
+    browser.open(f"<input aria-label=Key {field}>")
+    assert cause in browser.refused("Key", "fill-secret", "word")
     assert 'textbox "Key" =' not in browser("snapshot")
 
 

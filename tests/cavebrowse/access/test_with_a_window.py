@@ -142,11 +142,11 @@ def test_the_users_own_chrome(cli, screen, site, own_chrome, welcome):
     assert site.reported(1) == ["ours"] and screen.is_green()
 
     screen.do("mousemove", *SPOT, "click", 1, "sleep", 0.3, "key", "F2", "sleep", 1)
-    assert "Mine?" not in cli("snapshot") and site.reports == ["ours"]
+    assert "Mine?" not in cli("snapshot") and site.reports == ["ours"]  # still open
     assert eventually(
-        lambda: screen.do("key", "Return") or time.sleep(0.5) or len(site.reports) > 1
+        lambda: screen.do("key", "Escape") or time.sleep(0.5) or len(site.reports) > 1
     )
-    assert site.reports[1] == "true"
+    assert site.reports[1] == "false"
 
     cli("tabs", "close")
     cli.fails("cave_browser_unavailable", "snapshot")
