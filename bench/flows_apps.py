@@ -50,6 +50,7 @@ _CHECKS = {
     "doc_paragraph": (r"If typed is set to true.*is false\.\)", ""),
     "notebook_cell": ("332833500", ""),
 }
+_PATIENCE_MS = 30_000  # Playwright's default, for both
 _PAGE_TEXT = "document.body.innerText"
 
 
@@ -65,7 +66,13 @@ class Unhurried(apps.Agent):
     """Neither its tokens nor its time are counted here."""
 
     def open(self, app: int, path: str, *words: str) -> None:
-        super().open(app, path, *(["--wait", "10000", words[0]] if "--wait" in words else words))
+        super().open(app, path, *words)
+        deadline = monotonic() + _PATIENCE_MS / 1000
+        while "--wait" in words and "ipykernel" not in self.outputs[-1] and monotonic() < deadline:
+            self._run("snapshot", *words)
+
+    def _run(self, *words: str) -> None:
+        super()._run(*words, "--timeout", str(_PATIENCE_MS))
 
     def act(self, *steps: list[str], ask: str = "", budget: int = 0) -> None:
         super().act(*steps, ask=ask)
@@ -92,7 +99,7 @@ def replayed(case: Case) -> Run:
     command("state", "load", case.cookies, *session)
     began = monotonic()
     try:
-        command("flow", "run", case.flow, *params, *session)
+        command("flow", "run", case.flow, *params, "--timeout", _PATIENCE_MS, *session)
         seconds = monotonic() - began
         said = command("eval", _PAGE_TEXT, "--full", "--json", *session)
         return Run(seconds, _verdict(case, json.loads(said)["result"]))
@@ -108,7 +115,6 @@ def exported(case: Case, browser: Browser) -> Run:
     os.environ.update({f"FLOW_{name.upper()}": value for name, value in case.params.items()})
     test = runpy.run_path(str(script))[f"test_{case.flow.stem}"]
     with browser.new_context(storage_state=case.cookies) as context:
-        context.set_default_timeout(10_000)
         page, began = context.new_page(), monotonic()
         try:
             test(page)
@@ -121,7 +127,7 @@ def _verdict(case: Case, text: str) -> str:
     return "" if case.is_done(text) else "FALSE SUCCESS: it ended well, and the checker disagrees"
 
 
-def compare(cases: list[Case], times: int) -> int:
+def compare(cases: list[Case], times: int, export_times: int) -> int:
     """Prints a table, and returns the number of runs that failed."""
     print("| Task | Replays passed | Seconds | Exports passed | Seconds |\n|---|--:|--:|--:|--:|")
     chrome = os.environ.get("CAVEMAN_BROWSE_CHROME") or shutil.which("chromium")
@@ -132,11 +138,12 @@ def compare(cases: list[Case], times: int) -> int:
             ours: list[Run] = []
             theirs: list[Run] = []
             ways = (ours, partial(replayed, case)), (theirs, partial(exported, case, browser))
-            for runs, run in ways * times:
+            for runs, run in [*ways * export_times, *ways[:1] * (times - export_times)]:
                 case.reset()
                 runs.append(Run(0, "it is done already") if case.is_done("") else run())
             cells = [
-                f"{sum(not r.problem for r in runs)} | {median(r.seconds for r in runs):.1f}"
+                f"{sum(not r.problem for r in runs)} of {len(runs)} | "
+                f"{median(r.seconds for r in runs):.1f}"
                 for runs in (ours, theirs)
             ]
             print(f"| {case.flow.stem} | {' | '.join(cells)} |", flush=True)
@@ -184,6 +191,9 @@ def main() -> int:
     parser.add_argument("workdir", type=Path, help="the flows are left in its folder `flows`")
     parser.add_argument("--base-port", type=int, default=8100)
     parser.add_argument("--times", type=int, default=10)
+    parser.add_argument(
+        "--export-times", type=int, default=3, help="in turns with the first replays"
+    )
     args = parser.parse_args()
     (folder := args.workdir / "flows").mkdir(exist_ok=True)
     agent = Unhurried(args.workdir, args.base_port, show=False)
@@ -192,7 +202,7 @@ def main() -> int:
         cases: list[Case] = []
         try:
             cases += recorded(agent, folder, f"http://127.0.0.1:{args.base_port + 4}")
-            return int(compare(cases, args.times) > 0)
+            return int(compare(cases, args.times, min(args.times, args.export_times)) > 0)
         finally:
             command("close", "--all")
             if cases:

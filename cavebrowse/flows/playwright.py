@@ -35,7 +35,9 @@ def script(flow: Flow, path: str) -> str:
         for name in flow.names()
     ]
     body = [f"page.goto({_url(flow.url)})"]
+    last = 1
     for at, step in enumerate(flow.steps):
+        last = last if step.do in ("accept", "dismiss", "wait") else len(body)
         for answer in (s for s in flow.steps[at + 1 : at + 2] if s.do in ("accept", "dismiss")):
             reply = " + ' ' + ".join(map(_text, answer.values))
             body.append(f"page.once('dialog', lambda dialog: dialog.{answer.do}({reply}))")
@@ -43,6 +45,9 @@ def script(flow: Flow, path: str) -> str:
         if step.downloads:
             lines = ["with page.expect_download():", *(f"    {line}" for line in lines or ["pass"])]
         body += [*lines, *_expectations(step)]
+    # Only what the last step sets off is waited for.
+    body[last:last] = ["pending = requests_under_way(page)"]
+    body.append("settle(page, pending)")
     helpers = resources.files(__package__).joinpath("playwright_helpers.txt").read_text("utf-8")
     test = [f"def test_{stem}(page: Page):", *(f"    {line}" for line in body)]
     return "\n".join([helpers, "", "PARAMS = {", *params, "}", "", "", *test, ""])
