@@ -90,6 +90,14 @@ class Identities:
     def twins(self, control: Node) -> list[Node]:
         return self._holders.twins(control)
 
+    def record_around(self, control: Node) -> Record | None:
+        """A button that only one card has is in the record of a button that they all have."""
+        if (own := self.of(control).record) or self.has_twins(control):
+            return own
+        line, above = self._page.line_of.get(control.key), {a.key for a in control.ancestors()}
+        records = (self.of(each).record for each in (line.controls()[:8] if line else ()))
+        return next((r for r in records if r and r.key in above and len(r.peers.rows) > 2), None)
+
     def heir(self, old: Identity, excuse: Excuse = "") -> Node | None:
         """The same element if it has kept its identity, or else the only one that has it now."""
         page = self._page

@@ -51,7 +51,7 @@ def data_of(page: Page, node: Node) -> list[str]:
 
 def _tried(page: Page, node: Node, given: Locator | None) -> Iterator[Locator]:
     identity, line = identities(page).of(node), page.line_of.get(node.key)
-    record, has_twins = identity.record, identities(page).has_twins(node)
+    record, has_twins = identities(page).record_around(node), identities(page).has_twins(node)
     record = None if line and line.kind == "header" else record
     landmarks = [block.role for block in node.ancestors() if block.role in roles.CONTAINERS]
     beside = [part for part in line.parts if isinstance(part, str)] if line else []

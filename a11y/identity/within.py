@@ -60,7 +60,7 @@ def _nearest(
         return says([*record.facts.texts, *record.facts.values, *record.facts.buttons])
 
     known = identities(page)
-    records = {node.key: known.of(node).record for node in nodes}
+    records = {node.key: known.record_around(node) for node in nodes}
     groups = [{key} for key, each in records.items() if each and (is_named or has_the_text)(each)]
     below: dict[Line, set[Key]] = {}
     for node in nodes:

@@ -59,6 +59,19 @@ def test_a_search_that_finds_only_another_record_stops_it(record, replay):
     assert replay(card.format("TK-45"), "TK-45") == "TK-45"
 
 
+def test_a_button_that_only_one_card_has_is_named_by_that_card(record, replay):
+    def wallet(empty):
+        remove = f"<button onclick=\"report('{empty}'); this.remove()\">Remove</button>"
+        return "".join(
+            f"<div><p>{name}</p><p>{n}.00 <button>Convert</button>{remove * (name == empty)}</div>"
+            for n, name in enumerate(["Euro", "Yen", "Peso"])
+        )
+
+    assert record(wallet("Yen"), "Remove")["on"] == 'button "Remove" in "Yen"'
+    record(wallet("Yen"), "Remove", "x=Yen")
+    assert (replay(wallet("Peso"), "Yen"), replay(wallet("Peso"), "Peso")) == (None, "Peso")
+
+
 def test_the_age_by_which_an_agent_chose_is_not_kept(record):
     step = record(table("TK-31|2 min ago", "TK-45|5 min ago"), '"Delete" in "5 min ago"')
     assert step["on"] == 'button "Delete" in "TK-45"'
