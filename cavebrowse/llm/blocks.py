@@ -15,6 +15,7 @@ _OURS = re.compile(
 _OUR_COMMAND = re.compile(
     r"\bcave(?:browse|man)\b[^|;&]{0,200}?\b(?:retrieve|recover|snapshot|act|shrink|compress)\b"
 )
+_OUR_TOOL_IN_A_SCRIPT = re.compile(r"tools\W+\w*(?:caveman_retrieve|cavebrowse__)")
 _OUR_MARKER = re.compile(r"(?:<<ccr:|cavebrowse retrieve |caveman_retrieve )ccr_[0-9a-f]{12}")
 _ASKS_A_PERSON = re.compile(r"ask.?user|user.?input|human|question$|plan.?mode|skill", re.I)
 _READS_A_FILE = re.compile(r"read|view|edit|open", re.I)
@@ -60,6 +61,7 @@ def digest(*parts: str) -> bytes:
 def comes_from_us(block: Block) -> bool:
     """A retrieved original, or output that is already as short as it should be."""
     is_ours = _OURS.search(block.tool) or _OUR_COMMAND.search(str(block.arguments))
+    is_ours = is_ours or _OUR_TOOL_IN_A_SCRIPT.search(str(block.arguments))
     return bool(is_ours or _OUR_MARKER.search(block.parts()[0][-200:]))
 
 

@@ -71,18 +71,24 @@ class History:
     def calls(self, items: Iterable[Json]) -> list[ToolCall]:
         return [call for item in items for call in self._dialect.calls(item)]
 
-    def key(self, before: int, shown: list[Json]) -> bytes:
-        """Names the turn after `turns[before]` by what its client saw, and will send again.
+    def keys(self, before: int, shown: list[Json]) -> list[bytes]:
+        """Names for the turn after `turns[before]`, by what its client saw. The first is the best.
 
         Ids let it be found even when the agent trims its history. Without them, only all that
         went before tells it from a like turn, here or in someone else's conversation.
         """
         calls = [call for call in self.calls(shown) if not call.is_ours]
         latest, everything = self._digests[before]
-        if calls and all(call.id for call in calls):
-            return digest(latest, *(call.id for call in calls))
         said = [call.name + json.dumps(call.arguments, sort_keys=True) for call in calls]
-        return digest(everything, *said or "".join(map(self._dialect.text, shown)).split())
+        by_words = digest(everything, *said or "".join(map(self._dialect.text, shown)).split())
+        if calls and all(call.id for call in calls):  # which Gemini CLI makes up if there are none
+            return [digest(latest, *(call.id for call in calls)), by_words]
+        return [by_words]
+
+    @property
+    def opening(self) -> str:
+        spoken = (item for item in self._items if item.get("role") == "user")
+        return self._dialect.text(next(spoken, {}))
 
     @cached_property
     def _digests(self) -> list[tuple[str, str]]:
@@ -96,8 +102,7 @@ class History:
 
     def _stand_in(self, result: Result) -> str:
         """Without ids, only the opening words tell one conversation from another."""
-        spoken = (item for item in self._items if item.get("role") == "user")
-        return result.name + self._dialect.text(next(spoken, {}))
+        return result.name + self.opening
 
 
 def _call_of(result: Result, position: int, calls: list[ToolCall]) -> ToolCall | None:

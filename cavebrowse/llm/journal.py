@@ -20,6 +20,7 @@ REASONS = {
     "protected": "the results were source files, a person's words or our own output",
     "sent_before": "the results had already been sent whole",
     "cache": "adding the retrieve tool would have cost more of the prompt cache than it saved",
+    "began_without": "the conversation began without the retrieve tool, and its tools must stay",
     "record": "the mode was record",
     "opted_out": "the request asked to pass through, or its body was signed",
     "other_path": "the request was not for a model's answer",
@@ -28,6 +29,7 @@ REASONS = {
     "rejected": "the provider refused the added tool, or the model kept calling it",
     "failure": "cavebrowse failed",
 }
+TOKENS = ("tokens_before", "tokens_after", "tokens_added")
 USAGE = ("input", "cache_read", "cache_write", "output")
 _MIGRATIONS = (("CREATE TABLE cavebrowse_counts (name TEXT PRIMARY KEY, count INTEGER NOT NULL)",),)
 
@@ -66,7 +68,12 @@ def describe(report: Mapping[str, Any]) -> str:
     line = f"{report[COMPRESSED]:,} of {report['requests']:,} requests compressed"
     if report[COMPRESSED]:
         line += f", their results from {report['tokens_before']:,}"
-        line += f" to {report['tokens_after']:,} tokens (inferred)"
+        line += f" to {report['tokens_after']:,} tokens"
+    if added := report.get("tokens_added", 0):
+        net = report["tokens_before"] - report["tokens_after"] - added
+        line += f"; our tools and retrievals added {added:,} tokens"
+        line += f", so {abs(net):,} were {'saved' if net >= 0 else 'lost'}"
+    line += " (inferred)" * bool(added or report[COMPRESSED])
     reasons = report["passed_through"].items()
     return "\n".join([line, *(f"{n:7,} passed through: {REASONS[name]}" for name, n in reasons)])
 
@@ -82,7 +89,8 @@ def _report(counts: Counter[str]) -> dict[str, Any]:
         "requests": counts[COMPRESSED] + sum(passed.values()),
         COMPRESSED: counts[COMPRESSED],
         "passed_through": passed,
-        **{name: counts[name] for name in ("retrievals", "tokens_before", "tokens_after")},
+        **{name: counts[name] for name in ("retrievals", *TOKENS)},
+        "tokens_saved": counts["tokens_before"] - counts["tokens_after"] - counts["tokens_added"],
         "basis": tokens.BASIS,
         "provider": {name: counts[name] for name in ("requests_sent", "without_usage", *USAGE)},
     }

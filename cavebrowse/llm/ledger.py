@@ -23,8 +23,12 @@ _MIGRATIONS = (
         "CREATE TABLE cavebrowse_hidden"
         " (key BLOB PRIMARY KEY, used_at REAL NOT NULL, packed BLOB NOT NULL)",
     ),
+    (
+        "CREATE TABLE cavebrowse_offered"
+        " (key BLOB PRIMARY KEY, used_at REAL NOT NULL, packed BLOB NOT NULL)",
+    ),
 )
-_TABLES = ("cavebrowse_sent", "cavebrowse_hidden")
+_TABLES = ("cavebrowse_sent", "cavebrowse_hidden", "cavebrowse_offered")
 _KEYS_A_QUERY = 500
 _DAY = 86400  # a row's time of use is renewed this seldom, so that most requests only read
 # By then every prompt cache has lapsed, and so has a reply that OpenAI stored.
@@ -83,6 +87,14 @@ class Ledger:
         with self.database.writing() as db:
             row = key, time.time(), _packed(hidden)
             db.execute("REPLACE INTO cavebrowse_hidden VALUES (?, ?, ?)", row)
+
+    def offers(self, keys: Iterable[bytes]) -> list[bool]:
+        return [packed == b"1" for _, packed in self._rows("cavebrowse_offered", keys)]
+
+    def note_offer(self, keys: Iterable[bytes], is_made: bool) -> None:
+        with self.database.writing() as db:
+            rows = [(key, time.time(), b"%d" % is_made) for key in keys]
+            db.executemany("REPLACE INTO cavebrowse_offered VALUES (?, ?, ?)", rows)
 
     def collect(self, older_than_seconds: float) -> int:
         """Forget what no request has held for that long, and for 30 days at least.

@@ -28,6 +28,11 @@ def is_retrieve(tool: str) -> bool:
     return bool(_UNDER_ANY_PREFIX.search(tool))
 
 
+def is_called_by(program: object) -> bool:
+    """Codex's models reach MCP tools from a script."""
+    return isinstance(program, str) and bool(re.search(rf"tools\W+\w*{NAME}\b", program))
+
+
 def answer(arguments: object, store: Store) -> str:
     """What was asked for, or an error line from which the model can correct its call."""
     try:

@@ -9,10 +9,13 @@ from cavebrowse.llm.blocks import Block, digest
 from cavebrowse.llm.dialects import Endpoint
 from cavebrowse.llm.history import History, Turn
 from cavebrowse.llm.ledger import Hidden
+from cavebrowse.llm.offer import Offer
 from cavebrowse.llm.shortener import Decision, Shortener
 from cavebrowse.llm.splice import Path, Splice, parsed
 
+# How agents reach tools that they load on demand: by a search, or from a script's list of all.
 _TOOL_SEARCH = re.compile(r"tool_?search", re.I)
+_LIST_OF_TOOLS = "ALL_TOOLS"
 # A cache that is written again is paid for within ten turns by a result of half its size.
 _PREFIX_PER_RESULT = 2
 _SMALLEST_CACHE = 4096
@@ -20,10 +23,10 @@ _SMALLEST_CACHE = 4096
 
 class Options(NamedTuple):
     record: bool = False
-    # mcp: the agent has our tool. deferred: it has it wherever it can search for tools.
+    # mcp: the agent has our tool. deferred: it has it wherever it loads tools on demand.
+    # proxy: we add it to streams too.
     recovery: str = ""
-    # The middleware adds the tool from the first turn on, and answers it in streams too.
-    in_client: bool = False
+    server: str = ""  # the MCP server that `wrap` added, whose tools count against savings
 
     @classmethod
     def of(cls, env: Mapping[str, str], mode: str | None = None) -> "Options":
@@ -34,48 +37,81 @@ class Options(NamedTuple):
 class Rewrite:
     """Reading the request is the constructor's work, and fails if it is malformed."""
 
-    def __init__(self, endpoint: Endpoint, text: str, options: Options) -> None:
+    def __init__(
+        self, shortener: Shortener, endpoint: Endpoint, text: str, options: Options
+    ) -> None:
         self.dialect = endpoint.dialect
         self.request = parsed(text)
         self.history = History(self.dialect, self.request)
         self.streams = endpoint.streams or bool(self.request.get("stream"))
+        signatures = self.dialect.signatures(self.dialect.items(self.request))
+        self.is_bound = bool(signatures)  # then all that was sent before must be sent alike
+        self.offer = Offer(shortener.ledger, f"{self.streams}{self.history.opening}", signatures)
         self.adds_tool = False
         self.fallback: bytes | None = None  # if even the original needs an edit to be valid
         self.new_keys: tuple[bytes, ...] = ()
-        self._answers = endpoint.answers
+        self._shortener = shortener
+        self._endpoint = endpoint
         self._text = text
         self._options = options
-        self._tools = list(self.dialect.tool_names(self.request))
+        self._tools = list(self.dialect.tools(self.request))
         self._has_tool = self._agent_has_tool()
         self._blocks = self.history.blocks(protect_unknown=self._has_tool)
         self._splice = Splice(text)
 
-    def leave_whole(self, shortener: Shortener, reason: str) -> None:
-        self._answer_kept_reply(shortener)
-        if self._answers:
-            shortener.decide(list(self._blocks.values()), reason)
+    @property
+    def keys(self) -> tuple[bytes, ...]:
+        return tuple(block.key for block in self._blocks.values())
 
-    def apply(self, shortener: Shortener) -> tuple[bytes | None, Decision]:
-        """The new body, or None if nothing changes."""
+    def leave_whole(self, reason: str) -> None:
+        self._answer_kept_reply()
+        if self._endpoint.answers:
+            self._shortener.decide(list(self._blocks.values()), reason)
+
+    def apply(self, refusal: str = "") -> tuple[bytes | None, Decision]:
+        """The new body, or None if nothing changes. With a `refusal`, nothing new is done."""
+        if not self._endpoint.answers:
+            return self._as_it_was_sent()
         blocks = list(self._blocks.values())
-        if not self._answers:
-            sent = shortener.ledger.sent(block.key for block in blocks)
-            return self._with(Decision([sent.get(block.key) for block in blocks], "other_path"))
-        can_add = self._can_add_tool()
-        is_continued = self._answer_kept_reply(shortener)
-        is_expected = is_continued or (self._options.in_client and bool(self._tools))
-        can_recover = (self._has_tool or can_add) and self.dialect.may_choose(self.request)
-        is_costly = can_add and not is_expected and self._adding_costs_more(blocks)
-        refusal = "thread" if self.dialect.is_a_thread(self.request) else "no_recovery"
-        decision = shortener.decide(blocks, "" if can_recover else refusal, "cache" * is_costly)
+        is_offered = self._is_offered(may_start=not refusal)
+        is_open = is_offered is None and self._may_start()
+        if self.dialect.is_a_thread(self.request):
+            refusal = refusal or "thread"
+        elif not ((self._has_tool or is_offered or is_open) and self._may_choose()):
+            refusal = refusal or ("began_without" if self._may_start() else "no_recovery")
+        decision = self._shortener.decide(blocks, refusal, self._too_late(blocks) * is_open)
         self.new_keys = decision.new_keys
-        self.adds_tool = can_add and decision.outcome != "store"
-        self.adds_tool &= is_expected or any(decision.forms)
-        if self.adds_tool:
-            path, tool = self.dialect.our_tool(self.request)
-            self._splice.extend(path, [tool])
-            self._restore_turns(shortener)
+        if is_offered or (is_open and any(decision.forms)):
+            self._add_tool()
+            if not is_offered:
+                self.offer.settle(True)
         return self._with(decision)
+
+    def _as_it_was_sent(self) -> tuple[bytes | None, Decision]:
+        """For counting or compacting, which check thinking blocks too."""
+        sent = self._shortener.ledger.sent(self.keys)
+        if self.is_bound and self._takes_tool() and self.offer.was_made():
+            self._add_tool()
+        return self._with(Decision(list(map(sent.get, self.keys)), "other_path"))
+
+    def _is_offered(self, *, may_start: bool) -> bool | None:
+        """None if the conversation began elsewhere."""
+        is_continued = self._answer_kept_reply()
+        if not self._takes_tool():
+            return False
+        if is_continued:
+            return self._may_start()
+        if self.dialect.continues(self.request):
+            return None
+        if len(self.history.turns) > 1:
+            return self.offer.was_made()
+        return bool(self._tools) and self.offer.settle(may_start and self._may_start())
+
+    def _add_tool(self) -> None:
+        path, tool = self.dialect.our_tool(self.request)
+        self._splice.extend(path, [tool])
+        self._restore_turns()
+        self.adds_tool = self._endpoint.answers
 
     def _with(self, decision: Decision) -> tuple[bytes | None, Decision]:
         for path, form in zip(self._blocks, decision.forms, strict=True):
@@ -84,25 +120,38 @@ class Rewrite:
         return self._splice.result() if self._splice else None, decision
 
     def _agent_has_tool(self) -> bool:
-        if self._options.recovery == "mcp" or any(map(recovery.is_retrieve, self._tools)):
+        if self._options.recovery == "mcp" or any(recovery.is_retrieve(n) for n, _ in self._tools):
             return True
-        return self._options.recovery == "deferred" and any(map(_TOOL_SEARCH.search, self._tools))
+        return self._options.recovery == "deferred" and any(
+            _TOOL_SEARCH.search(name) or _LIST_OF_TOOLS in str(tool.get("description"))
+            for name, tool in self._tools
+        )
 
-    def _can_add_tool(self) -> bool:
-        can_answer = self._options.in_client or not self.streams
+    def _may_choose(self) -> bool:
+        return self.dialect.may_choose(self.request)
+
+    def _takes_tool(self) -> bool:
+        can_answer = self._endpoint.has_events or not self.streams
         return can_answer and not self._has_tool and self.dialect.takes_our_tool(self.request)
 
-    def _adding_costs_more(self, blocks: list[Block]) -> bool:
-        """Tools open the prompt, so a new one makes the provider read the whole of it again."""
+    def _may_start(self) -> bool:
+        return self._takes_tool() and (self._options.recovery == "proxy" or not self.streams)
+
+    def _too_late(self, blocks: list[Block]) -> str:
+        """Why a conversation that began elsewhere must go on without our tool, if it must."""
+        if self.is_bound:
+            return "began_without"
         new = sum(len(block.text) for block in blocks if block.is_new)
         is_long = len(self._text) - new > max(new * _PREFIX_PER_RESULT, _SMALLEST_CACHE)
         is_under_way = len(self.history.turns) > 2
-        return bool(new) and is_under_way and is_long and self.dialect.is_cached(self._text)
+        return "cache" * bool(
+            new and is_under_way and is_long and self.dialect.is_cached(self._text)
+        )
 
-    def _answer_kept_reply(self, shortener: Shortener) -> bool:
+    def _answer_kept_reply(self) -> bool:
         """Whether the provider holds a history that had our tool. It may await our answers."""
         previous = self.dialect.continues(self.request)
-        kept = shortener.ledger.hidden([digest(previous)] if previous else [])
+        kept = self._shortener.ledger.hidden([digest(previous)] if previous else [])
         for hidden in kept.values():
             self._insert_answers(self.history.turns[0], hidden)
             if hidden.kept_as != previous:
@@ -110,12 +159,13 @@ class Rewrite:
             self.fallback = self._splice.result() if self._splice else None
         return bool(kept)
 
-    def _restore_turns(self, shortener: Shortener) -> None:
+    def _restore_turns(self) -> None:
         turns = enumerate(self.history.turns[1:])
-        keyed = [(self.history.key(before, turn.items), turn) for before, turn in turns]
-        found = shortener.ledger.hidden(key for key, _ in keyed)
-        for key, turn in keyed:
-            if (hidden := found.get(key)) and (turn.results or not hidden.answers):
+        keyed = [(self.history.keys(before, turn.items), turn) for before, turn in turns]
+        found = self._shortener.ledger.hidden(key for keys, _ in keyed for key in keys)
+        for keys, turn in keyed:
+            hidden = next((found[key] for key in keys if key in found), None)
+            if hidden and (turn.results or not hidden.answers):
                 self._splice.replace_run(turn.places[0], turn.places[-1], hidden.turn)
                 self._insert_answers(turn, hidden)
 

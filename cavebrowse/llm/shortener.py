@@ -53,6 +53,7 @@ class Shortener:
         conversation already has a short form.
         """
         keys = [block.key for block in blocks]
+        forms: dict[bytes, Short | None] = {}
         try:
             forms = self.ledger.sent(keys)
             refusal = refusal or ("" if any(forms.values()) else if_first)
@@ -62,7 +63,7 @@ class Shortener:
             forms |= self.ledger.settle(shorts) if shorts else {}
         except StoreError:
             self._unnoted.update(keys)
-            return Decision([None] * len(blocks), "store")
+            return Decision([forms.get(key) for key in keys], "store")
         chosen = [forms[key] for key in keys]
         if any(chosen):
             self._keep_originals(blocks, chosen)

@@ -41,6 +41,13 @@ class Splice:
     def replace(self, path: Path, value: object) -> None:
         self._edits.append((*self._span(path), dumped(value)))
 
+    def put(self, key: str, value: object) -> None:
+        """Set a member of the outermost object."""
+        if key in self._members_of(()):
+            self.replace((key,), value)
+        else:
+            self._append((), f"{dumped(key)}:{dumped(value)}")
+
     def replace_run(self, first: Path, last: Path, values: Sequence[object]) -> None:
         """Put `values`, which is not empty, in the place of neighbouring elements."""
         self._edits.append((self._span(first)[0], self._span(last)[1], _listed(values)))

@@ -32,7 +32,7 @@ def wrap(client: Client) -> Client:
         return client
     http = import_module(package)
     is_async = isinstance(inner, http.AsyncClient)
-    options = Options.of(os.environ)._replace(in_client=True)
+    options = Options.of(os.environ)._replace(recovery="proxy")
     transport = (AsyncTransport if is_async else Transport)(
         http, inner, Shortener.of(os.environ), options
     )

@@ -4,12 +4,16 @@ import os
 from collections.abc import Mapping
 from typing import TypeVar
 
+from cavebrowse import tokens
 from cavebrowse.llm import recovery
 from cavebrowse.llm.blocks import LEAST_CHARACTERS, Block
 from cavebrowse.llm.rewrite import Options
 from cavebrowse.llm.shortener import Shortener
+from cavebrowse.llm.splice import dumped
 
 Place = TypeVar("Place")
+
+_DEFINITION = dumped([recovery.NAME, recovery.DESCRIPTION, recovery.SCHEMA])
 
 
 class Adapter:
@@ -29,7 +33,9 @@ class Adapter:
         if self._refusal:
             self._shortener.journal.add({self._refusal: 1})
             return {}
-        self._shortener.journal.add(decision.counts())
+        retrieved = [each.text for each in results.values() if recovery.is_retrieve(each.tool)]
+        added = sum(tokens.count_each([_DEFINITION, *retrieved]))
+        self._shortener.journal.add(decision.counts() | {"tokens_added": added})
         return {at: form.text for at, form in zip(large, decision.forms, strict=True) if form}
 
     def retrieve(self, handle: str, query: str = "", lines: str = "") -> str:

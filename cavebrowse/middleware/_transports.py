@@ -11,7 +11,7 @@ from cavebrowse.llm.dialects import endpoint_of
 from cavebrowse.llm.exchange import Exchange
 from cavebrowse.llm.rewrite import Options
 from cavebrowse.llm.shortener import Shortener
-from cavebrowse.middleware._streams import Stream
+from cavebrowse.llm.stream import Stream
 
 
 @dataclass
@@ -22,7 +22,7 @@ class _Base:
     options: Options
 
     def _exchange(self, request: Any) -> Exchange | None:
-        endpoint = endpoint_of(request.method, request.url.path)
+        endpoint = endpoint_of(request.method, request.url.path, request.url.query.decode())
         if endpoint is None or "json" not in request.headers.get("content-type", ""):
             return None
         return Exchange(self.shortener, endpoint, request.content)

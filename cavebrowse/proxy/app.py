@@ -21,8 +21,10 @@ from cavebrowse.frontends.http.guard import Names, is_loopback
 from cavebrowse.llm import events, headers
 from cavebrowse.llm.dialects import endpoint_of
 from cavebrowse.llm.exchange import Exchange
+from cavebrowse.llm.journal import TOKENS
 from cavebrowse.llm.rewrite import Options
 from cavebrowse.llm.shortener import Shortener
+from cavebrowse.llm.stream import Stream
 from cavebrowse.llm.usage import Meter
 from cavebrowse.proxy.routes import Routes
 
@@ -117,7 +119,7 @@ class Proxy:
         return bytes(body)
 
     async def _forward(self, request: web.BaseRequest, url: URL, body: bytes) -> web.StreamResponse:
-        endpoint = endpoint_of(request.method, request.path)
+        endpoint = endpoint_of(request.method, request.path, request.query_string)
         if endpoint is None:
             self._threads.submit(self.shortener.journal.add, {"other_path": 1})
             async with await self._ask(request, url, body, None) as reply:
@@ -138,6 +140,8 @@ class Proxy:
         async with await self._ask(request, url, exchange.body, exchange) as reply:
             if exchange.retries(reply.status):
                 return None
+            if exchange.intercepts and _is_success(reply) and events.is_stream(reply.headers):
+                return await self._join(request, url, exchange, reply)
             is_ours = exchange.intercepts or exchange.has_rounds
             if not (is_ours and _is_success(reply)) or events.is_stream(reply.headers):
                 return await _relay(request, reply, exchange)
@@ -151,6 +155,32 @@ class Proxy:
             return None
         pairs = headers.for_client(reply.raw_headers, exchange, rewritten=content is not received)
         return web.Response(body=content, status=reply.status, headers=_as_text(pairs))
+
+    async def _join(
+        self, request: web.BaseRequest, url: URL, exchange: Exchange, reply: aiohttp.ClientResponse
+    ) -> web.StreamResponse:
+        """One stream for the client, through as many rounds as the model retrieves in."""
+        pairs = _as_text(headers.for_client(reply.raw_headers, exchange, rewritten=True))
+        response, stream = web.StreamResponse(status=reply.status, headers=pairs), Stream(exchange)
+        try:
+            await response.prepare(request)
+            while _is_success(reply):
+                async for chunk in reply.content.iter_any():
+                    await response.write(stream.feed(chunk))
+                if (ending := await self._aside(stream.end)) is not None:
+                    await response.write(ending)
+                    return response
+                reply = await self._ask(request, url, exchange.body, exchange)
+                if exchange.retries(reply.status):
+                    reply.close()
+                    reply = await self._ask(request, url, exchange.body, exchange)
+            await response.write(stream.error(await reply.read()))
+        except (*_BROKEN, CaveError):
+            if request.transport:
+                request.transport.close()
+        finally:
+            reply.release()
+        return response
 
     async def _ask(
         self, request: web.BaseRequest, url: URL, body: bytes, exchange: Exchange | None
@@ -225,7 +255,7 @@ def _failure(error: CaveError) -> web.Response:
 def _metrics(report: dict[str, Any]) -> str:
     outcomes = {"compressed": report["compressed"], **report["passed_through"]}
     lines = [f'requests_total{{outcome="{name}"}} {count}' for name, count in outcomes.items()]
-    for name in ("tokens_before", "tokens_after"):
+    for name in TOKENS:
         lines.append(f'{name}_total{{basis="inferred"}} {report[name]}')
     lines += [f"provider_{name}_total {count}" for name, count in report["provider"].items()]
     return "".join(f"cavebrowse_proxy_{line}\n" for line in lines)

@@ -22,6 +22,8 @@ Record = dict[str, Any]
 
 _SHELLS = frozenset("bash shell shell_command exec_command run_shell_command".split())
 _TARGET_KEYS = ("file_path", "filePath", "absolute_path", "path", "url")
+_SCRIPTED_CALL = re.compile(r"\btools\.(\w+)\(")
+_SCRIPTED_COMMAND = re.compile(r"""\bcmd["']?\s*:\s*(["'`])((?:\\.|(?!\1)[^\\])*+)\1""", re.DOTALL)
 _AGENTS_FILE = re.compile(
     r"# AGENTS\.md instructions for ([^\n]+)\n+<INSTRUCTIONS>\n(.*)</INSTRUCTIONS>", re.DOTALL
 )
@@ -73,7 +75,10 @@ class Codex(Format):
                 if found := _AGENTS_FILE.match(part.get("text", "")):
                     yield Memory(os.path.join(found[1], "AGENTS.md"), found[2])
         elif kind in ("function_call", "custom_tool_call"):
-            self._calls[item["call_id"]] = item["name"], _decoded(item.get("arguments"))
+            self._calls[item["call_id"]] = _through_a_script(item) or (
+                item["name"],
+                _decoded(item.get("arguments")),
+            )
         elif kind == "local_shell_call":
             self._calls[item["call_id"]] = "shell", item["action"]
         elif kind in ("function_call_output", "custom_tool_call_output"):
@@ -106,6 +111,15 @@ class Opencode(Format):
             state = record["state"]
             content = state.get("output") or state.get("error")
             yield _result(record["callID"], record["tool"], state.get("input"), content)
+
+
+def _through_a_script(call: Record) -> tuple[str, Any] | None:
+    """Codex's `exec` runs JavaScript, and its output belongs to the first tool that this calls."""
+    found = _SCRIPTED_CALL.search(call.get("input") or "") if call["name"] == "exec" else None
+    if not found:
+        return None
+    command = _SCRIPTED_COMMAND.search(found.string, found.end())
+    return found[1], {"cmd": re.sub(r"\\(\W)", r"\1", command[2]) if command else ""}
 
 
 def _result(call_id: object, tool: str, arguments: Any, content: Any) -> Result:

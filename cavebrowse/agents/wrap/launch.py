@@ -41,8 +41,8 @@ def launch_of(
     server: dict[str, Any] | None,
     folder: str,
 ) -> Launch:
-    """`urls` go by variable or setting. With no `server`, the agent gets none of our tools."""
-    env = {**profile.defaults, **call.env, **_bypassing_proxies(call.env)}
+    """`urls` go by variable or setting. With no `server`, only its address changes."""
+    env = {**(profile.defaults if server else {}), **call.env, **_bypassing_proxies(call.env)}
     settings = _filled(profile.tool_settings, server) if server else {}
     for address in profile.addresses.values():
         env |= {name: urls[name] for name in address.variables if name in urls}

@@ -41,7 +41,8 @@ def run_agent(
 ) -> Run:
     profile = profile_of(call.args.command[0])
     routes, paths = routes_of(profile, call)
-    options = options._replace(recovery=options.recovery or profile.recovery)
+    recovery = options.recovery or profile.recovery
+    options = options._replace(recovery=recovery, server="cavebrowse" * tools)
     server = server_of(call, shortener.store.database.path) if tools else None
     proxy = Proxy(shortener, routes, options, most_bytes(call.env))
     with running(proxy) as url, tempfile.TemporaryDirectory(prefix="cavebrowse-") as folder:

@@ -13,6 +13,7 @@ class Endpoint(NamedTuple):
     dialect: Dialect
     streams: bool = False  # whatever the body says
     answers: bool = True  # False where a history is only counted or compacted
+    has_events: bool = True  # False where a stream is not server-sent events, which we can join
 
 
 _ENDPOINTS = {
@@ -24,9 +25,18 @@ _ENDPOINTS = {
     r"/responses/(?:compact|input_tokens)": Endpoint(Responses(), answers=False),
     r":generateContent": Endpoint(Gemini()),
     r":streamGenerateContent": Endpoint(Gemini(), streams=True),
+    r"/anthropic/models/count-tokens:rawPredict": Endpoint(Messages(), answers=False),
+    r"/anthropic/models/[^/]+:(?:rawPredict|streamRawPredict)": Endpoint(Messages()),
+    r"/model/.*anthropic\.[^/]+/invoke": Endpoint(Messages()),
+    r"/model/.*anthropic\.[^/]+/invoke-with-response-stream": Endpoint(
+        Messages(), streams=True, has_events=False
+    ),
 }
 
 
-def endpoint_of(method: str, path: str) -> Endpoint | None:
+def endpoint_of(method: str, path: str, query: str = "") -> Endpoint | None:
     matching = (each for end, each in _ENDPOINTS.items() if re.search(end + "/?$", path))
-    return next(matching, None) if method == "POST" else None
+    found = next(matching, None) if method == "POST" else None
+    if found and found.streams and isinstance(found.dialect, Gemini):
+        return found._replace(has_events="alt=sse" in query)
+    return found

@@ -21,6 +21,8 @@ def is_our_call(block: Json) -> bool:
 
 
 class Messages(Dialect):
+    binds_thinking = True
+
     def calls(self, item: Json) -> Iterator[ToolCall]:
         for _, block in parts_in(item.get("content")):
             if block.get("type") == "tool_use":
@@ -33,8 +35,14 @@ class Messages(Dialect):
                 texts = texts_in(block.get("content"), (*at, "content"))
                 yield Result(block["tool_use_id"], at, texts)
 
-    def tool_names(self, request: Json) -> Iterator[str]:
-        return (tool.get("name", "") for _, tool in parts_in(request.get("tools")))
+    def tools(self, request: Json) -> Iterator[tuple[str, Json]]:
+        return ((tool.get("name", ""), tool) for _, tool in parts_in(request.get("tools")))
+
+    def signatures(self, items: list[Json]) -> list[str]:
+        turns = filter(self.is_by_model, items)
+        blocks = (block for item in turns for _, block in parts_in(item.get("content")))
+        thoughts = (b for b in blocks if b.get("type") in ("thinking", "redacted_thinking"))
+        return list(filter(None, (each.get("signature") or each.get("data") for each in thoughts)))
 
     def may_choose(self, request: Json) -> bool:
         return (request.get("tool_choice") or {}).get("type") not in ("none", "tool")

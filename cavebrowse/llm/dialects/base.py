@@ -21,6 +21,11 @@ class ToolCall(NamedTuple):
     def is_ours(self) -> bool:
         return self.name == recovery.NAME
 
+    @property
+    def retrieves(self) -> bool:
+        """Through our own tool or the agent's copy of it."""
+        return recovery.is_retrieve(self.name) or recovery.is_called_by(self.arguments)
+
 
 class Result(NamedTuple):
     call: str
@@ -34,6 +39,7 @@ class Dialect(ABC):
 
     history = "messages"
     usage_key = "usage"
+    binds_thinking = False
 
     def items(self, request: Json) -> list[Json]:
         return list(request[self.history])
@@ -51,7 +57,15 @@ class Dialect(ABC):
     def results(self, item: Json, path: Path) -> Iterator[Result]: ...
 
     @abstractmethod
-    def tool_names(self, request: Json) -> Iterator[str]: ...
+    def tools(self, request: Json) -> Iterator[tuple[str, Json]]:
+        """Each one's name and definition."""
+
+    def signatures(self, items: list[Json]) -> list[str]:
+        """Of the thinking in these items that holds only while nothing before it changes."""
+        return []
+
+    def error_event(self, cause: object) -> Json:
+        return {"type": "error", "error": cause}
 
     @abstractmethod
     def may_choose(self, request: Json) -> bool:

@@ -11,6 +11,10 @@ from cavebrowse.llm.dialects.base import Dialect, Json, Result, Texts, ToolCall,
 from cavebrowse.llm.splice import Path, dumped
 
 
+def is_our_call(part: Json) -> bool:
+    return bool(_get(part, "functionCall", "name") == recovery.NAME)
+
+
 class Gemini(Dialect):
     history = "contents"
     usage_key = "usageMetadata"
@@ -36,9 +40,12 @@ class Gemini(Dialect):
                 texts = [t for name, v in fields for t in _texts(v, (*at, key, "response", name))]
                 yield Result(result.get("id") or "", at, texts, result["name"])
 
-    def tool_names(self, request: Json) -> Iterator[str]:
+    def tools(self, request: Json) -> Iterator[tuple[str, Json]]:
         for _, tool in parts_in(request.get("tools")):
-            yield from (each["name"] for each in _get(tool, "functionDeclarations") or ())
+            yield from ((each["name"], each) for each in _get(tool, "functionDeclarations") or ())
+
+    def error_event(self, cause: object) -> Json:
+        return {"error": cause}
 
     def may_choose(self, request: Json) -> bool:
         config = _get(request, "toolConfig", "functionCallingConfig") or {}
@@ -74,9 +81,7 @@ class Gemini(Dialect):
     def remove_our_calls(self, reply: Json) -> None:
         for content in self.turn(reply):
             parts = content.get("parts", ())
-            content["parts"] = [
-                p for p in parts if _get(p, "functionCall", "name") != recovery.NAME
-            ]
+            content["parts"] = [part for part in parts if not is_our_call(part)]
 
     def usage(self, given: Json) -> tuple[int, int, int, int]:
         read = number(given, "cachedContentTokenCount")

@@ -34,10 +34,10 @@ def is_our_call(call: Json) -> bool:
 class _OpenAI(Dialect):
     sides = ("input", "output")
 
-    def tool_names(self, request: Json) -> Iterator[str]:
+    def tools(self, request: Json) -> Iterator[tuple[str, Json]]:
         for _, tool in parts_in(request.get("tools")):
-            yield _body(tool).get("name") or tool.get("type", "")
-            yield from self.tool_names(tool)  # those of a namespace
+            yield _body(tool).get("name") or tool.get("type", ""), tool
+            yield from self.tools(tool)  # those of a namespace
 
     def may_choose(self, request: Json) -> bool:
         return request.get("tool_choice") in (None, "auto", "required")
@@ -92,6 +92,11 @@ class Responses(_OpenAI):
     def items(self, request: Json) -> list[Json]:
         given = request.get("input") or []
         return [{"role": "user", "content": given}] if isinstance(given, str) else list(given)
+
+    def tools(self, request: Json) -> Iterator[tuple[str, Json]]:
+        further = (i for i in self.items(request) if i.get("type") == "additional_tools")
+        for holder in (request, *further):
+            yield from super().tools(holder)
 
     def is_by_model(self, item: Json) -> bool:
         kind = item.get("type") or ""

@@ -109,8 +109,8 @@ def test_an_error_in_a_later_round_of_a_stream_is_raised(agent, provider):
 
 def test_a_stream_goes_on_with_the_original_when_the_model_keeps_retrieving(provider):
     provider.script = [[RUN], *[[retrieval(lines="1")]] * 4, ["Found it."]]
-    client = agents.Messages(provider.url, stream=True, wrap=wrap).run()
-    assert client.shown[-1].content[-1].text == "Found it."
+    client = agents.Chat(provider.url, stream=True, wrap=wrap).run()
+    assert client.shown[-1].choices[0].message.content == "Found it."
     assert provider.seen[-1].history == client.history[:-1]
 
 

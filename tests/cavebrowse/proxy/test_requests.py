@@ -260,3 +260,22 @@ def test_our_tool_is_found_in_a_namespace():
     tools = [{"type": "namespace", "name": "mcp__x__", "tools": [{"name": "caveman_retrieve"}]}]
     body = {"input": [call, output], "tools": tools, "stream": True}
     assert b"<<ccr:" in forwarded(body, "/v1/responses")
+
+
+@pytest.mark.parametrize(
+    ("script", "is_shortened"),
+    [
+        ('text(await tools.exec_command({cmd: "make"}))', True),
+        ('text(await tools.exec_command({cmd: "cat a.py"}))', False),
+        ("text(await tools.mcp__cavebrowse__caveman_retrieve({}))", False),
+        ('text(await tools["mcp__cavebrowse__browser_rows"]({}))', False),
+    ],
+)
+def test_codex_reaches_our_tool_from_a_script(script, is_shortened):
+    runner = {"type": "custom", "name": "exec", "description": "To find one, filter `ALL_TOOLS`."}
+    tools = {"type": "additional_tools", "tools": [{"type": "namespace", "tools": [runner]}]}
+    call = {"type": "custom_tool_call", "call_id": "c", "name": "exec", "input": script}
+    output = {"type": "custom_tool_call_output", "call_id": "c", "output": [{"text": LOG}]}
+    body = {"input": [tools, call, output], "stream": True}
+    sent = forwarded(body, "/v1/responses", CAVEMAN_RECOVERY="deferred")
+    assert (b"<<ccr:" in sent) == is_shortened

@@ -2,6 +2,8 @@
 
 import pytest
 
+from cavebrowse import tokens
+from cavebrowse.llm.journal import describe
 from tests.support.llm import agents
 from tests.support.llm.agents import LOG, ROUTINE_LINE, assert_each_extends_the_last
 from tests.support.llm.fixtures import counts
@@ -49,7 +51,7 @@ def test_the_proxy_answers_its_own_tool_and_keeps_the_rounds(agent, provider, st
         client = agent(url).run().run("Thanks.")
     assert "caveman" not in repr(client.shown)
     assert [ROUTINE_LINE.encode() in seen.raw for seen in provider.seen] == [0, 0, 1, 1]
-    assert_each_extends_the_last(provider.seen[1:])
+    assert_each_extends_the_last(provider.seen)
     assert (counts()["retrievals"], counts()["provider"]["output"]) == (1, 28)
 
 
@@ -69,6 +71,37 @@ def test_a_call_beside_the_clients_is_answered_after_a_restart(agent, order, pro
     assert len(provider.seen) == 4
     assert provider.seen[2].raw.count(ROUTINE_LINE.encode()) == 1  # the original, left whole
     assert_each_extends_the_last(provider.seen[1:])
+
+
+@every_sdk
+def test_the_proxy_answers_its_own_tool_in_a_stream_if_asked_to(agent, provider, start):
+    provider.script = [[RUN], ["Look. ", retrieval(lines="100")], [retrieval(query="disk"), RUN]]
+    with start(CAVEMAN_RECOVERY="proxy") as url:
+        client = agent(url, stream=True).run()
+    with start() as url:  # and a conversation that has the tool keeps it
+        client.client = client.connect(url)
+        client.run("Thanks.")
+    assert "caveman" not in repr(client.shown) and "Look." in repr(client.history)
+    assert [ROUTINE_LINE.encode() in seen.raw for seen in provider.seen] == [0, 0, 1, 1, 1]
+    assert_each_extends_the_last(provider.seen)
+
+
+def test_savings_are_net_of_our_tool_and_of_retrievals(provider, start):
+    def talk(*script):
+        provider.script, provider.seen = list(script), []
+        with start() as url:
+            agents.Chat(url).run()
+        return counts()
+
+    def sent():
+        return sum(tokens.count(seen.raw.decode()) for seen in provider.seen)
+
+    idle = talk()
+    assert idle["tokens_saved"] == -idle["tokens_added"] < 0 and "were lost" in describe(idle)
+    claimed = talk([RUN], [retrieval()])["tokens_saved"] - idle["tokens_saved"]
+    with_us, provider.script, provider.seen = sent(), [[RUN]], []
+    agents.Chat(provider.url).run()
+    assert claimed < 0 and claimed == pytest.approx(sent() - with_us, rel=0.05)
 
 
 def test_the_client_is_told_the_usage_of_every_round(provider, proxy):
@@ -102,7 +135,7 @@ def test_a_wrong_call_is_answered_with_the_reason(provider, proxy):
 def test_the_original_is_sent_if_our_tool_does_not_work_out(steps, provider, start):
     provider.script = [[RUN], *steps]
     with start() as url:
-        client = agents.Messages(url).run()
+        client = agents.Chat(url).run()
     assert provider.seen[-1].body == client.arguments() | {"messages": client.history[:-1]}
     assert counts()["passed_through"]["rejected"] == 1
     with start() as url:

@@ -33,7 +33,7 @@ def test_a_wrapped_agent_can_retrieve_through_the_server_that_it_is_given(cli, c
     assert result.status == 7 and "1 of 2 requests compressed" in result.err
     given = json.loads(result.out)
     assert given["argv"][-2:] == ["--help", "-p"] and given["stdin"] == "Hi"
-    assert given["env"]["ENABLE_TOOL_SEARCH"] == "auto"
+    assert given["env"]["ENABLE_TOOL_SEARCH"] == "true"
     assert all(".caveman" in path.parts for path in set(cli.home.rglob("*")) - before)
     server = json.loads(given["argv"][0].removeprefix("--mcp-config="))["mcpServers"]["cavebrowse"]
     server["env"]["HOME"] = str(cli.cwd)

@@ -3,10 +3,13 @@
 A reply is written as a list of parts: a string is text, and a pair is a tool's name and arguments.
 """
 
+import hashlib
 import json
 from itertools import count
 
 _ids = count()
+BY_AN_OLDER_MODEL = "sig4"  # which is bound to nothing
+UNBOUND = "Invalid `signature` in `thinking` block. The block is bound to a different conversation."
 
 
 class Malformed(Exception):
@@ -32,29 +35,67 @@ def blocks(message, kind):
     return [b for b in content if b["type"] == kind] if isinstance(content, list) else []
 
 
-class Messages:
+def essence(value):
+    """Without what may differ from turn to turn: cache marks, and a text's two spellings."""
+    if isinstance(value, list):
+        return list(map(essence, value))
+    if not isinstance(value, dict):
+        return value
+    kept = {key: essence(inner) for key, inner in value.items() if key != "cache_control"}
+    if isinstance(kept.get("content"), str):
+        kept["content"] = [{"type": "text", "text": kept["content"]}]
+    return kept
+
+
+def loaded_tools(body):
+    return [tool for tool in body.get("tools", ()) if not tool.get("defer_loading")]
+
+
+def signature(body, position):
+    """Anthropic binds a thinking block to the system prompt, the tools and all earlier messages."""
+    if body.get("thread"):
+        return "kept"
+    prefix = essence([body.get("system"), loaded_tools(body), body["messages"][:position]])
+    return hashlib.sha256(json.dumps(prefix, sort_keys=True).encode()).hexdigest()[:16]
+
+
+class Format:
+    def check(self, body, kept):
+        self.check_history(body, kept)
+        check_tools(*self.tools_and_calls(body, kept))
+
+
+class Messages(Format):
     history = "messages"
 
-    def check(self, body, kept):
-        require(body["model"] and body["max_tokens"], "model and max_tokens are required")
-        waiting, called = [], []
+    def tools_and_calls(self, body, kept):
+        require(all(t["input_schema"] for t in body.get("tools", ())), "input_schema is required")
+        called = [b["name"] for message in body["messages"] for b in blocks(message, "tool_use")]
+        return [tool["name"] for tool in body.get("tools", ())], called
+
+    def check_history(self, body, kept):
+        has_model = body.get("model") or body.get("anthropic_version")  # a cloud's is in the path
+        require(has_model and body["max_tokens"], "model and max_tokens are required")
+        waiting = []
         if previous := body.get("thread", {}).get("previous_message_id"):
             require("tools" not in body, "a thread's tools are given only when it is created")
             waiting = [b["id"] for b in blocks(kept[previous], "tool_use")]
-        for message in body["messages"]:
+        for position, message in enumerate(body["messages"]):
+            if message["role"] == "system" and position:
+                continue
             require(message["role"] in ("user", "assistant") and message["content"], "bad message")
             answered = [b["tool_use_id"] for b in blocks(message, "tool_result")]
             require(sorted(answered) == sorted(waiting), "tool_use needs its tool_result next")
             waiting = [b["id"] for b in blocks(message, "tool_use")]
-            called += [b["name"] for b in blocks(message, "tool_use")]
             for b in blocks(message, "thinking"):
-                require(b["signature"] == f"sig{len(b['thinking'])}", "thinking was changed")
+                require(b["thinking"] == "Hmm.", "thinking was changed")
+                is_bound = b["signature"] in (signature(body, position), BY_AN_OLDER_MODEL)
+                require(is_bound, f"messages.{position}: {UNBOUND}")
         require(not waiting, "tool_use needs its tool_result next")
-        require(all(t["input_schema"] for t in body.get("tools", ())), "input_schema is required")
-        check_tools([tool["name"] for tool in body.get("tools", ())], called)
 
     def reply(self, parts, size, body):
-        content = [{"type": "thinking", "thinking": "Hmm.", "signature": "sig4"}] + [
+        signed = signature(body, len(body["messages"]))
+        content = [{"type": "thinking", "thinking": "Hmm.", "signature": signed}] + [
             {"type": "text", "text": p}
             if isinstance(p, str)
             else {"type": "tool_use", "id": f"toolu_{next(_ids)}", "name": p[0], "input": p[1]}
@@ -64,6 +105,7 @@ class Messages:
         usage |= {"cache_read_input_tokens": 30, "cache_creation_input_tokens": 20}
         stop = "tool_use" if content[-1]["type"] == "tool_use" else "end_turn"
         about = {"id": f"msg_{next(_ids)}", "type": "message", "role": "assistant", "model": "m"}
+        about["model"] = body.get("model", "m")
         return {**about, "content": content, "stop_reason": stop, "usage": usage}
 
     def events(self, reply):
@@ -85,11 +127,15 @@ class Messages:
         yield {"type": "message_stop"}
 
 
-class Chat:
+class Chat(Format):
     history = "messages"
 
-    def check(self, body, kept):
-        waiting, called = [], []
+    def tools_and_calls(self, body, kept):
+        calls = [call for message in body["messages"] for call in message.get("tool_calls") or ()]
+        return ([each["function"]["name"] for each in of] for of in (body.get("tools", ()), calls))
+
+    def check_history(self, body, kept):
+        waiting = []
         for message in body["messages"]:
             if message["role"] == "tool":
                 require(message["tool_call_id"] in waiting, "a tool message answers no call")
@@ -99,9 +145,7 @@ class Chat:
                 require(not waiting, "tool_calls must be followed by tool messages")
                 require(message.get("tool_calls") != [], "tool_calls must not be empty")
                 waiting = [call["id"] for call in message.get("tool_calls") or ()]
-                called += [call["function"]["name"] for call in message.get("tool_calls") or ()]
         require(not waiting, "tool_calls must be followed by tool messages")
-        check_tools([tool["function"]["name"] for tool in body.get("tools", ())], called)
 
     def reply(self, parts, size, body):
         functions = [
@@ -139,19 +183,26 @@ class Chat:
         yield "[DONE]"
 
 
-class Responses:
+class Responses(Format):
     history = "input"
 
-    def check(self, body, kept):
+    def tools_and_calls(self, body, kept):
+        calls = [item for item in self._items(body, kept) if item.get("type") == "function_call"]
+        return ([each["name"] for each in of] for of in (body.get("tools", ()), calls))
+
+    def _items(self, body, kept):
         items = [] if isinstance(body["input"], str) else body["input"]
         if "previous_response_id" in body:
             items = kept[body["previous_response_id"]]["output"] + items
+        return items
+
+    def check_history(self, body, kept):
+        items = self._items(body, kept)
         calls = [item for item in items if item.get("type") == "function_call"]
         answered = [i["call_id"] for i in items if i.get("type") == "function_call_output"]
         require(sorted(answered) == sorted(c["call_id"] for c in calls), "no output for a call")
         ids = [item["id"] for item in items if "id" in item]
         require(len(set(ids)) == len(ids), "duplicate item")
-        check_tools([tool["name"] for tool in body.get("tools", ())], [c["name"] for c in calls])
 
     def reply(self, parts, size, body):
         def item(part):
@@ -159,6 +210,8 @@ class Responses:
             if isinstance(part, str):
                 content = [{"type": "output_text", "text": part, "annotations": []}]
                 return about | {"type": "message", "role": "assistant", "content": content}
+            if isinstance(part, dict):  # a call of another kind
+                return about | {"call_id": f"call_{next(_ids)}", **part}
             call = {"call_id": f"call_{next(_ids)}", "arguments": json.dumps(part[1])}
             return about | {"type": "function_call", "name": part[0], **call}
 
@@ -182,7 +235,8 @@ class Responses:
             empty = {key: type(item[key])() for key in item.keys() & {"content", "arguments"}}
             yield "output_item.added", {"output_index": index, "item": item | empty}
             at = {"output_index": index, "item_id": item["id"]}
-            for piece in filter(None, halves(item.get("arguments", ""))):
+            is_function = item["type"] == "function_call"
+            for piece in filter(None, halves(item["arguments"] if is_function else "")):
                 yield "function_call_arguments.delta", at | {"delta": piece}
             for part in item.get("content", ()):
                 yield "content_part.added", at | {"content_index": 0, "part": part | {"text": ""}}
@@ -195,11 +249,16 @@ class Responses:
         yield "completed", {"response": reply}
 
 
-class Gemini:
+class Gemini(Format):
     history = "contents"
 
-    def check(self, body, kept):
-        waiting, called = [], []
+    def tools_and_calls(self, body, kept):
+        parts = [part for content in body["contents"] for part in content["parts"]]
+        names = [each["name"] for t in body.get("tools", ()) for each in t["functionDeclarations"]]
+        return names, [part["functionCall"]["name"] for part in parts if "functionCall" in part]
+
+    def check_history(self, body, kept):
+        waiting = []
         for content in body["contents"]:
             require(content["role"] in ("user", "model") and content["parts"], "bad content")
             results = [p["functionResponse"] for p in content["parts"] if "functionResponse" in p]
@@ -208,10 +267,7 @@ class Gemini:
             calls = [part for part in content["parts"] if "functionCall" in part]
             require(not calls or calls[0].get("thoughtSignature"), "missing thought_signature")
             waiting = [call["functionCall"]["name"] for call in calls]
-            called += waiting
         require(not waiting, "responses must match the calls")
-        tools = body.get("tools", ())
-        check_tools([each["name"] for t in tools for each in t["functionDeclarations"]], called)
 
     def reply(self, parts, size, body):
         parts = [
@@ -225,14 +281,25 @@ class Gemini:
         return {"candidates": [candidate], "usageMetadata": usage}
 
     def events(self, reply):
-        for part in reply["candidates"][0]["content"]["parts"]:
+        *parts, last = reply["candidates"][0]["content"]["parts"]
+        for part in parts:
             yield reply | {"candidates": [{"content": {"role": "model", "parts": [part]}}]}
+        ending = {"content": {"role": "model", "parts": [last]}, "finishReason": "STOP"}
+        yield reply | {"candidates": [ending]}
 
 
-FORMATS = {
-    "/v1/messages": Messages(),
-    "/v1/chat/completions": Chat(),
-    "/v1/responses": Responses(),
-    "/v1/models/m:generateContent": Gemini(),
-    "/v1/models/m:streamGenerateContent": Gemini(),
+_FORMATS = {
+    "/messages": Messages(),
+    ":rawPredict": Messages(),
+    ":streamRawPredict": Messages(),
+    "/invoke": Messages(),
+    "/chat/completions": Chat(),
+    "/responses": Responses(),
+    ":generateContent": Gemini(),
+    ":streamGenerateContent": Gemini(),
 }
+
+
+def format_of(path):
+    endings = (form for end, form in _FORMATS.items() if path.partition("?")[0].endswith(end))
+    return next(endings, None)

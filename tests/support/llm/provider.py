@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import zstandard
 
-from tests.support.llm.formats import FORMATS, Malformed
+from tests.support.llm.formats import Malformed, format_of
 
 KEY = "made-up-key-4f9a"
 
@@ -24,7 +24,7 @@ class Seen(NamedTuple):
 
     @property
     def history(self):
-        return self.body[FORMATS[self.path.partition("?")[0]].history]
+        return self.body[format_of(self.path).history]
 
 
 class Failure(NamedTuple):
@@ -42,7 +42,7 @@ def retrieval(**arguments):
 
 class Provider(ThreadingHTTPServer):
     def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
+        super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.script = []  # replies, Failures, or functions that write to the handler
         self.seen = []
@@ -59,16 +59,16 @@ class Provider(ThreadingHTTPServer):
         assert not self.refused
 
 
-class _Handler(BaseHTTPRequestHandler):
+class Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
     def do_POST(self):
         provider = self.server
-        raw = self.rfile.read(int(self.headers.get("content-length", 0)))
+        raw = self.sent()
         provider.seen.append(Seen(self.path, {k.lower(): v for k, v in self.headers.items()}, raw))
         step = provider.script.pop(0) if provider.script else ["Done."]
-        form = FORMATS.get(self.path.partition("?")[0])
+        form = format_of(self.path)
         if callable(step):
             return step(self)
         if isinstance(step, Failure) or form is None:
@@ -84,14 +84,25 @@ class _Handler(BaseHTTPRequestHandler):
             return self.whole(*Failure(400))
         reply = form.reply([p(raw) if callable(p) else p for p in step], len(raw) // 4, body)
         provider.kept[reply.get("id")] = reply
+        return self.reply(reply, body)
+
+    do_GET = do_POST
+
+    def sent(self):
+        if self.headers["transfer-encoding"] != "chunked":
+            return self.rfile.read(int(self.headers.get("content-length", 0)))
+        body = b""
+        while chunk := self.rfile.read(int(self.rfile.readline(), 16) + 2)[:-2]:
+            body += chunk
+        return body
+
+    def reply(self, reply, body):
         if not (body.get("stream") or "streamGenerate" in self.path):
             return self.whole(200, json.dumps(reply).encode())
         self.start_stream()
-        for event in form.events(reply):
+        for event in format_of(self.path).events(reply):
             self.event(event)
         return self.chunk(b"")
-
-    do_GET = do_POST
 
     def whole(self, status, body):
         self.send_response(status)

@@ -4,7 +4,7 @@ import json
 from abc import ABC, abstractmethod
 from copy import deepcopy
 
-from cavebrowse.llm.dialects import anthropic, openai
+from cavebrowse.llm.dialects import anthropic, gemini, openai
 from cavebrowse.llm.dialects.base import Dialect, Json
 
 
@@ -173,6 +173,39 @@ class _Responses(Joiner):
         return self._numbered([event])
 
 
+class _Gemini(Joiner):
+    def _begin(self) -> None:
+        super()._begin()
+        self._said: list[Json] = []
+
+    def take(self, event: Json) -> list[Json]:
+        if not event.get("candidates"):
+            return [] if self._held else [event]
+        candidate = dict(event["candidates"][0])
+        parts = (candidate.get("content") or {}).get("parts") or []
+        self._said += parts
+        kept = [part for part in parts if not gemini.is_our_call(part)]
+        self._shown += kept
+        if candidate.get("finishReason"):
+            self._held.append(_saying(event, candidate, [{"text": ""}]))
+            candidate = {key: value for key, value in candidate.items() if key != "finishReason"}
+        return [_saying(event, candidate, kept)] if kept else []
+
+    def reply(self) -> Json | None:
+        ending = self._held[0] if self._held else None
+        return ending and _saying(ending, ending["candidates"][0], self._said)
+
+    def shown(self) -> Json:
+        return _saying({}, {}, self._shown)
+
+    def ending(self, usage: Json) -> list[Json]:
+        return [{**self._held[0], "usageMetadata": usage}]
+
+
+def _saying(event: Json, candidate: Json, parts: list[Json]) -> Json:
+    return {**event, "candidates": [{**candidate, "content": {"role": "model", "parts": parts}}]}
+
+
 def _without_our_tool(event: Json) -> Json:
     response = dict(event["response"])
     openai.Responses().remove_our_calls(response)
@@ -187,6 +220,7 @@ def _append(whole: Json, delta: Json) -> None:
 
 JOINERS: dict[type[Dialect], type[Joiner]] = {
     anthropic.Messages: _Messages,
+    gemini.Gemini: _Gemini,
     openai.Chat: _Chat,
     openai.Responses: _Responses,
 }

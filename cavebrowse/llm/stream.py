@@ -2,8 +2,8 @@
 
 from cavebrowse.llm import events
 from cavebrowse.llm.exchange import Exchange
+from cavebrowse.llm.joiners import JOINERS
 from cavebrowse.llm.usage import Meter
-from cavebrowse.middleware._joiners import JOINERS
 from cavebrowse.store import StoreError
 
 
@@ -34,7 +34,7 @@ class Stream:
         reply = joiner.reply()
         if reply is None:  # it broke off, and so does ours
             return rest + self._done
-        reply["usage"] = self._meter.total()
+        reply[exchange.dialect.usage_key] = self._meter.total()
         try:
             is_last = exchange.digest(reply, joiner.shown())
         except StoreError:
@@ -51,7 +51,7 @@ class Stream:
         """A later round failed after the status was given. The SDKs raise on this event."""
         data = events.data_of(b"data:" + b" ".join(body.splitlines())) or {}
         cause = data.get("error") or {"type": "api_error", "message": body.decode(errors="replace")}
-        return events.encoded({"type": "error", "error": cause})
+        return events.encoded(self._exchange.dialect.error_event(cause))
 
     def _count(self) -> None:
         if not self._exchange.has_rounds:
