@@ -19,6 +19,7 @@ _ORDER = ("viewport", "sideways", "covered", "clipped", "cut", "contrast", "imag
 _NEEDS_A_NAME = frozenset(("button", "link", "tab", "menuitem"))
 _MOST_EXPLAINED = 10
 _MOST_NAMED = 100
+_MOST_IMAGES = 3
 _MOST_NAMELESS = 200
 
 
@@ -35,19 +36,23 @@ async def inspect_page(reporter: Reporter, look: Look) -> Inspection:
         found += [(frame, fault) for fault in result["faults"]]
         is_whole &= result["whole"]
     found.sort(key=lambda pair: _ORDER.index(pair[1]["kind"]))
+    total, images = len(found), sum(fault["kind"] == "image" for _, fault in found)
+    unlisted = images - _MOST_IMAGES if images > _MOST_IMAGES + 1 else 0
+    found = found[: total - unlisted]  # they come last
     told = [
         (fault["kind"], await _lines(reporter, frame, fault, explains=nth < _MOST_EXPLAINED))
         for nth, (frame, fault) in enumerate(found[:_MOST_NAMED])
     ]
     if nameless := await _nameless(reporter, look):
         told.append(("nameless", [nameless]))
-    count = len(found) + bool(nameless)
+    count = total + bool(nameless)
     conditions = tab.emulator.conditions
     size = conditions.size or await tab.frames.main.run("viewport")
     at = str(conditions._replace(size=(size[0], size[1])))
     verdict = counted(count, "fault") if count else "nothing looks broken"
     last = [f"{verdict} at {at}", *["a part of the page was not checked"] * (not is_whole)]
-    last += [f"the first {len(told)} are listed"] * (len(told) < count)
+    last += [f"{unlisted} more broken images are in `network`"] * bool(unlisted)
+    last += [f"the first {len(told)} are listed"] * (len(found) > _MOST_NAMED)
     faults = [
         {"kind": kind, "uid": _uid_in(first), "text": first, "rules": [r.strip() for r in rules]}
         for kind, (first, *rules) in told

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from urllib.parse import unquote, unquote_to_bytes, urljoin, urlsplit
 
 from browse.cdp.connection import CdpSession, Json
+from browse.cdp.streams import read_stream
 from browse.errors import ProtocolError
 from browse.inspection.source_maps import originals
 from browse.page.console import StackFrame
@@ -18,7 +19,6 @@ from policies.urls import origin_of
 LARGEST_MAP = 32 * 2**20
 _SECONDS = 5.0
 _MOST_MAPS = 12
-_CHUNK = 2**20
 _LIBRARY = re.compile(r"node_modules|/\.vite/|/@vite/|/@react-refresh|\(webpack\)|webpack/runtime")
 _BUNDLERS_PREFIX = re.compile(r"\A(?:[\w-]+://[^/]*)?(?:\.{0,2}/|@fs/|\([\w-]+\)/|\[project\]/)*")
 _MOST_FOLDERS = 3
@@ -141,13 +141,5 @@ async def _load(built: Mapped) -> bytes:
     if not (stream := loaded["resource"].get("stream")):
         return b""
     data = bytearray()
-    try:
-        while len(data) <= LARGEST_MAP:
-            part = await session.call("IO.read", handle=stream, size=_CHUNK)
-            is_encoded = part.get("base64Encoded")
-            data += base64.b64decode(part["data"]) if is_encoded else part["data"].encode()
-            if part["eof"]:
-                return bytes(data)
-    finally:
-        session.send("IO.close", handle=stream)
-    return b""
+    await read_stream(session, stream, data, LARGEST_MAP)
+    return bytes(data) if len(data) <= LARGEST_MAP else b""

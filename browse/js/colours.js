@@ -58,7 +58,7 @@ function contrastOver(element, layers) {
 
 // How far the page can be scrolled sideways. A phone widens its window to fit, so that is no guide.
 function sidewaysScroll() {
-  const root = document.scrollingElement ?? document.documentElement;
+  const root = rootScroller();
   const over = root.scrollWidth - root.clientWidth;
   return over > 1 && !/hidden|clip/.test(windowOverflow().overflowX) ? over : 0;
 }

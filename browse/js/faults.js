@@ -15,10 +15,18 @@ const isBroken = element => element instanceof HTMLImageElement && element.compl
 
 const isOffThePage = box => getComputedStyle(document.documentElement).direction !== 'rtl' && box.right + scrollX <= 0 || box.bottom + scrollY <= 0;
 
+let masked = new WeakMap();
+
+function isMasked(element) {
+  if (element && !masked.has(element)) {
+    const style = getComputedStyle(element);
+    masked.set(element, element.inert || style.clip !== 'auto' || style.clipPath !== 'none' || isMasked(parentOf(element)));
+  }
+  return masked.get(element) ?? false;
+}
+
 function isMeantToShow(element) {
-  if (!isSeen(element) || closest(element, '[inert]')) return false;
-  const isMasked = each => (style => style.clip !== 'auto' || style.clipPath !== 'none')(getComputedStyle(each));
-  return !isOffThePage(element.getBoundingClientRect()) && ![...upFrom(element)].some(isMasked);
+  return isSeen(element) && !isOffThePage(element.getBoundingClientRect()) && !isMasked(element);
 }
 
 // Carousels, drawers, folded panels, previews and virtual lists all keep things beyond an edge.
@@ -128,27 +136,30 @@ function textFault(element, text, decorations, measured) {
 
 function imageFault(image) {
   const box = image.getBoundingClientRect();
-  if (!isBroken(image) || box.width <= SPECK || box.height <= SPECK || !isMeantToShow(image)) return null;
+  if (box.width <= SPECK || box.height <= SPECK || !isMeantToShow(image)) return null;
   return cutOf(image, box)?.share === 0 ? null : {kind: 'image', of: image, url: (image.currentSrc || image.src).slice(0, 2000)};
 }
 
-cave.faults = (hasDialog, isTop) => {
-  noted = [];
-  const all = [...everyElement().take(MOST_WALKED + 1)];
-  const elements = all.filter(each => each.checkVisibility());
+function faultsOf(elements, hasDialog) {
   const decorations = elements.filter(each => isDecoration(each, getComputedStyle(each)));
   const [found, measured, began] = [[], new Map(), performance.now()];
-  let checked = 0;
   for (const each of elements) {
-    if (performance.now() - began > FAULT_MS) break;
-    checked++;
+    if (performance.now() - began > FAULT_MS) return {found, isWhole: false};
     const isFilled = each.matches('input:is([type=text], [type=email], [type=search], [type=number], :not([type])), textarea') && each.value;
     const texts = isFilled ? [each] : ownTexts(each);
     const ofControl = each.matches(CONTROLS) && controlFault(each, hasDialog);
-    const isTold = found.at(-1)?.kind === 'clipped' && contains(found.at(-1).of, each);
-    const ofText = ofControl?.kind !== 'clipped' && !isTold && texts.values().map(text => textFault(each, text, decorations, measured)).find(Boolean);
-    found.push(...[ofControl, ofText, imageFault(each)].filter(Boolean));
+    const isTold = ofControl?.kind === 'clipped' || (found.at(-1)?.kind === 'clipped' && contains(found.at(-1).of, each));
+    const ofText = !isTold && texts.values().map(text => textFault(each, text, decorations, measured)).find(Boolean);
+    found.push(...[ofControl, ofText, isBroken(each) && imageFault(each)].filter(Boolean));
   }
+  return {found, isWhole: true};
+}
+
+cave.faults = (hasDialog, isTop) => {
+  [noted, masked] = [[], new WeakMap()];
+  const all = [...everyElement().take(MOST_WALKED + 1)];
+  const elements = all.filter(each => each.checkVisibility());
+  const {found, isWhole} = touring(() => faultsOf(elements, hasDialog));
   // Faults with one cause are told once.
   const groups = new Map();
   const causes = [...new Set(found.map(fault => fault.by))];
@@ -162,7 +173,7 @@ cave.faults = (hasDialog, isTop) => {
   return {
     faults: [...(isShrunk ? [{kind: 'viewport', of: note(document.documentElement), width: document.documentElement.clientWidth}] : []),
       ...(isTop ? sidewaysFault(elements) : []), ...told],
-    whole: checked === elements.length && all.length <= MOST_WALKED,
+    whole: isWhole && all.length <= MOST_WALKED,
   };
 };
 

@@ -1,9 +1,10 @@
 // Measures one element as a person meets it. Elements leave this world as places in `noted`.
 const PICTURES = 'img, video, canvas, svg, iframe, object, embed, picture';
-const PROBES = [.1, .3, .5, .7, .9].flatMap(across => [.2, .5, .8].map(down => [across, down]));
+const PROBES = [.5, .1, .3, .7, .9].flatMap(across => [.5, .2, .8].map(down => [across, down]));
 const MOST_WALKED = 30000;
 
 let noted = [];
+let isTouring = false; // the window is put back once, after all the measuring
 const note = element => (element ? noted.push(element) - 1 : null);
 cave.noted = at => noted[at];
 
@@ -23,7 +24,7 @@ function withScrolledTo(node, share, measure) {
   const {holders, isFixed} = holdersOf(elementOf(node));
   const panes = holders.slice(node instanceof Element ? 1 : 0)
     .filter(([each, style]) => /auto|scroll/.test(style.overflow) && !givesItsOverflowToTheWindow(each)).map(([each]) => each);
-  const root = document.scrollingElement ?? document.documentElement;
+  const root = rootScroller();
   const moved = [...panes, ...(isFixed ? [] : [root])].map(pane => ({pane, left: pane.scrollLeft, top: pane.scrollTop}));
   try {
     for (const {pane} of moved) {
@@ -34,7 +35,19 @@ function withScrolledTo(node, share, measure) {
     }
     return measure();
   } finally {
-    for (const {pane, left, top} of moved) pane.scrollTo({left, top, behavior: 'instant'});
+    for (const {pane, left, top} of moved) if (pane !== root || !isTouring) pane.scrollTo({left, top, behavior: 'instant'});
+  }
+}
+
+// Each scroll costs a pass over the page, so neighbours are measured without going back.
+function touring(measure) {
+  const start = {left: scrollX, top: scrollY, behavior: 'instant'};
+  isTouring = true;
+  try {
+    return measure();
+  } finally {
+    isTouring = false;
+    rootScroller().scrollTo(start);
   }
 }
 
@@ -62,7 +75,7 @@ function coverNow(element) {
 function coverOf(element) {
   const isWhole = ({left, top, right, bottom}) => left >= 0 && top >= 0 && right <= innerWidth && bottom <= innerHeight;
   let least = isWhole(element.getBoundingClientRect()) ? coverNow(element) : null;
-  for (const share of [.5, 0, 1]) {
+  for (const share of [.2, .5, 0, 1]) {
     if (least?.share === 0) break;
     const found = withScrolledTo(element, share, () => coverNow(element));
     if (found && found.share < (least?.share ?? 2)) least = found;

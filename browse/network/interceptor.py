@@ -53,7 +53,8 @@ class Interceptor:
 
     async def update(self) -> None:
         """After the mocks have changed. A tab that is stuck is not waited for."""
-        await asyncio.wait([self._enable(scope) for scope in self._scopes], timeout=_UPDATE_SECONDS)
+        if replies := [self._enable(scope) for scope in self._scopes]:
+            await asyncio.wait(replies, timeout=_UPDATE_SECONDS)
 
     def _enable(self, scope: CdpSession) -> asyncio.Future[bytes]:
         """Without rules, credentials or mocks, Chrome pauses only what may be a reserved host.

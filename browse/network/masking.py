@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Container, Mapping
+from functools import lru_cache
 
 from a11y.tree.states import MASKED
 from browse.redaction import mask_url
@@ -25,12 +26,13 @@ _NAMED_VALUES = tuple(
         rf"(?<![\w.-])(?P<name>{_NAME}) ?[:=] ?'(?P<value>[^'\n]+)",
         rf"; name=\"(?P<name>{_NAME})\"\r?\n\r?\n(?P<value>[^\r\n]+)",  # multipart
         rf"<(?:\w+:)?(?P<name>{_NAME})(?: [^<>]{{0,200}})?>(?P<value>[^<]+)",  # XML
-        rf"name=[\"'](?P<name>{_NAME})[\"'][^<>]{{0,200}}?(?:value|content)=[\"'](?P<value>[^\"']+)",
+        rf"name=[\"'](?P<name>{_NAME})[\"'][^<>]{{0,80}}?(?:value|content)=[\"'](?P<value>[^\"']+)",
         r"(?m)^(?P<name>[\w-]{1,64}): ?(?P<value>[^\s\"'{\[][^\r\n]*)",  # STOMP, YAML
     )
 )
-_SHAPES = re.compile(r"\beyJ[\w-]{8,}(?:\.[\w-]*){1,4}|(?<=\bBearer )[\w.~+/=-]{8,}")
+_SHAPES = re.compile(r"(?<![\w-])eyJ[\w-]{8,}+(?:\.[\w-]*){1,4}|(?<=\bBearer )[\w.~+/=-]{8,}")
 _SHORTEST_ECHO = 6
+_LONGEST_ADDRESS = 2048
 _MOST_ECHOES = 64
 _DEEPEST = 3  # JSON inside a string inside JSON
 
@@ -76,7 +78,8 @@ class Masker:
         # In JSON the strings have been seen to, each without its escapes.
         for pattern in () if text.lstrip()[:2] in ('{"', "[{") else _NAMED_VALUES:
             text = pattern.sub(self._named, text)
-        return _SHAPES.sub(MASKED, mask_url(text) if "://" in text and depth else text)
+        is_an_address = depth and len(text) <= _LONGEST_ADDRESS and "://" in text
+        return _SHAPES.sub(MASKED, mask_url(text) if is_an_address else text)
 
     def _named(self, found: re.Match[str]) -> str:
         if not _is_secret(found["name"]) or self._is_a_sentence(found["value"]):
@@ -98,7 +101,7 @@ class Masker:
                     secret_at = secret_at if level >= secret_at + (part[0] == ",") else None
                 return part[0]
             if part[3]:
-                if secret_at is None and _is_secret(part[1]):
+                if secret_at is None and _is_secret(part[1][:200]):
                     secret_at = level
                 return part[0]
             is_secret = secret_at is not None
@@ -114,8 +117,9 @@ class Masker:
         return _JSON_PART.sub(masked, text)
 
 
+@lru_cache(maxsize=4096)
 def _is_secret(name: str) -> bool:
-    last = re.split(r"\[|%5B", name[:200], flags=re.I)[-1].removesuffix("%5D")
+    last = re.split(r"\[|%5B", name, flags=re.I)[-1].removesuffix("%5D")
     return bool(_SECRET_NAME.search(re.sub(r"[\W_]", "", last).lower()))
 
 

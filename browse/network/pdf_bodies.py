@@ -9,6 +9,7 @@ import base64
 from contextlib import suppress
 
 from browse.cdp.connection import CdpSession, Json
+from browse.cdp.streams import read_stream
 from cavebase.errors import CaveError
 from cavebase.pdf.document import MAX_BYTES
 
@@ -16,7 +17,6 @@ MIME_TYPES = ("application/pdf", "text/pdf")
 
 _MOST_HELD_BYTES = 2 * MAX_BYTES
 _MOST_HELD = 200
-_CHUNK = 2**20
 _OF_THE_WIRE = ("content-length", "content-encoding", "transfer-encoding")
 
 
@@ -72,13 +72,5 @@ async def _body(scope: CdpSession, request: str) -> bytes | None:
     data = bytearray()
     with suppress(CaveError):  # the reader will say that it is cut short
         stream = (await scope.call("Fetch.takeResponseBodyAsStream", requestId=request))["stream"]
-        try:
-            while len(data) <= MAX_BYTES:
-                part = await scope.call("IO.read", handle=stream, size=_CHUNK)
-                is_encoded = part.get("base64Encoded")
-                data += base64.b64decode(part["data"]) if is_encoded else part["data"].encode()
-                if part["eof"]:
-                    break
-        finally:
-            scope.send("IO.close", handle=stream)
+        await read_stream(scope, stream, data, MAX_BYTES)
     return bytes(data) if len(data) <= MAX_BYTES else None

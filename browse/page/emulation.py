@@ -11,6 +11,7 @@ from browse.page.conditions import Conditions
 _SLOW = {"latency": 560, "downloadThroughput": 180_000, "uploadThroughput": 84_000}
 _UNTHROTTLED = {"latency": 0, "downloadThroughput": -1, "uploadThroughput": -1}
 _TOUCH = "Emulation.setTouchEmulationEnabled"
+_NETWORK = "Network.emulateNetworkConditions"
 _SPECK = {"x": 0, "y": 0, "width": 1, "height": 1, "scale": 1}
 _OF_A_WHOLE_TAB = ("DeviceMetricsOverride", "GeolocationOverride")
 
@@ -20,6 +21,7 @@ Commands = dict[str, Json]
 class Emulator:
     def __init__(self, viewport: tuple[int, int] | None, *, attended: bool) -> None:
         self.conditions = Conditions()
+        self._workers: list[CdpSession] = []
         self._viewport = viewport or (None if attended else DEFAULT_VIEWPORT)
 
     @property
@@ -31,6 +33,16 @@ class Emulator:
         untouched = _commands(Conditions(), None)
         _send(session, untouched, _commands(self.conditions, self._viewport), is_a_tab)
 
+    def follow_worker(self, session: CdpSession) -> None:
+        """A worker has a network of its own, through which an offline page would still load."""
+        self._workers = [*(s for s in self._workers if s.id in s.connection.sessions), session]
+        if self.conditions.network:
+            self._throttle(session)
+
+    def _throttle(self, worker: CdpSession) -> None:
+        worker.send("Network.enable", maxPostDataSize=1)
+        worker.send(_NETWORK, **_commands(self.conditions, None)[_NETWORK])
+
     def restore_touch(self, session: CdpSession) -> None:
         """After a screenshot, which may have put Chrome's own settings back."""
         if self.conditions.pointer:
@@ -41,6 +53,8 @@ class Emulator:
         """Waits only for the first session, since a tab in the background may be stuck."""
         before, after = (_commands(each, self._viewport) for each in (self.conditions, new))
         self.conditions = new
+        for worker in self._workers if before[_NETWORK] != after[_NETWORK] else ():
+            self._throttle(worker)
         replies = [_send(session, before, after, is_a_tab) for session, is_a_tab in sessions]
         for reply in replies[0]:
             try:
@@ -88,7 +102,7 @@ def _commands(conditions: Conditions, viewport: tuple[int, int] | None) -> Comma
         },
         "Emulation.setLocaleOverride": {"locale": conditions.locale},
         "Emulation.setTimezoneOverride": {"timezoneId": conditions.zone},
-        "Network.emulateNetworkConditions": {"offline": conditions.network == "offline"}
+        _NETWORK: {"offline": conditions.network == "offline"}
         | (_SLOW if conditions.network == "slow" else _UNTHROTTLED),
     }
     if size:

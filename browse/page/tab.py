@@ -149,6 +149,8 @@ class Tab:
             self._join(session)
         else:
             self._prepare(session)
+            if info["type"].endswith("worker"):
+                self.emulator.follow_worker(session)
             session.send("Runtime.runIfWaitingForDebugger")
 
     def _detached(self, event: Json) -> None:
