@@ -1,6 +1,7 @@
 """On a page of many links, those that repeat another are printed as text."""
 
 import re
+from collections import Counter
 
 from a11y.lines.inline import finish
 from a11y.lines.line import BAR, Line, Part, link
@@ -9,8 +10,9 @@ from a11y.tree.links import has_destination
 from a11y.tree.node import Node
 
 _MANY_LINKS = 100  # on a smaller page every link keeps its uid
+_MANY_NOTES = 10
 _FOOTNOTE = re.compile(r"\[(\w{1,4}(?: \d{1,3})?)\]")
-_MARK = re.compile(r"[\^↑↩¶#§]\W?|[a-z]{1,2}|jump up.*", re.IGNORECASE)
+_MARK = re.compile(r"[\^↑↩¶#§]\W?|[a-z]{1,2}", re.IGNORECASE)
 
 
 def without_repeats(root: Line, page_url: str) -> tuple[Line, int]:
@@ -27,18 +29,33 @@ def without_repeats(root: Line, page_url: str) -> tuple[Line, int]:
     if len(links) < _MANY_LINKS:
         return root, 0
     here = page_url.partition("#")[0] + "#"
+    ways_back = _ways_back(links, here)
     seen: set[tuple[str, str]] = set()
     texts: dict[int, str] = {}
     for line, node in sorted(links, key=lambda pair: _is_surrounding(pair[0])):
         if not has_destination(node) or node.states or line.kind == "container":
             continue
-        if node.url.startswith(here) and (text := _anchor_text(node, line)) is not None:
+        if id(node) in ways_back:
+            texts[id(node)] = ""
+        elif node.url.startswith(here) and (text := _anchor_text(node, line)) is not None:
             texts[id(node)] = text
         elif (node.url, node.name.casefold()) in seen:
             texts[id(node)] = node.name
         else:
             seen.add((node.url, node.name.casefold()))
     return link(_rewritten(root, texts)), len(texts)
+
+
+def _ways_back(links: list[tuple[Line, Node]], here: str) -> set[int]:
+    """Each note of a long list starts with a link, nameed alike, to where the page cites it."""
+    leading = [
+        (node, node.name)
+        for line, node in links
+        if node.url.startswith(here) and line.item and line.parts[1:]
+        if node is next(part for part in line.parts if not isinstance(part, str) or part[1:])
+    ]
+    counts = Counter(name for _, name in {(node.url, name) for node, name in leading})
+    return {id(node) for node, name in leading if counts[name] >= _MANY_NOTES}
 
 
 def _anchor_text(node: Node, line: Line) -> str | None:

@@ -57,7 +57,8 @@ cave.readRecords = (root, anew, most) => {
   const isCards = shapes.has(root);
   const rows = inParts(root, withHeader(root, rowsOf(root), anew));
   const stamp = parts => parts.map(row => `${row.ariaRowIndex}${row.ariaPosInSet}${row.childElementCount}${textOf(row)}`).join();
-  const isTold = parts => told.get(parts[0]) === stamp(parts);
+  // Far above the end of a long feed, rows are no longer being filled in.
+  const isTold = (parts, at) => (at < rows.length - MOST_DRAWN ? told.has(parts[0]) : told.get(parts[0]) === stamp(parts));
   const {true: kept = [], false: changed = []} = Object.groupBy(rows, isTold);
   const fresh = changed.filter(([row]) => isShown(row) && row.ariaHidden !== 'true').slice(0, most);
   if (!fresh.length) return [];
@@ -108,7 +109,10 @@ cave.recordsState = root => {
 
 // Moves to the start, past the rows that are drawn, to the very end, or a pane's width sideways.
 cave.scrollRecords = async (root, way) => {
-  const rows = bodyRows(root).filter(row => row.checkVisibility() || row.firstElementChild?.checkVisibility());
+  const all = bodyRows(root);
+  const isDrawn = row => row.checkVisibility() || row.firstElementChild?.checkVisibility();
+  const ends = all.length > MOST_DRAWN ? [...all.slice(0, 60), ...all.slice(-60)] : [];
+  const rows = ends.length && ends.every(isDrawn) ? ends : all.filter(isDrawn);
   if (!rows.length) return false;
   const across = way === 'right' || way === 'left';
   const pane = scrollerOf(widest(rows), across);
@@ -125,7 +129,7 @@ cave.scrollRecords = async (root, way) => {
   const moved = [pane.scrollLeft, pane.scrollTop].join() !== before;
   for (let frames = 0, text = null; moved && frames < MOST_FRAMES; frames++) {
     await cave.paint();
-    if (text === (text = rows.length > MOST_DRAWN ? '' : textOf(root))) break;
+    if (text === (text = all.length > MOST_DRAWN ? '' : textOf(root))) break;
   }
   return moved;
 };
