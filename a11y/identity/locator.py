@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain, takewhile
+from itertools import takewhile
 from operator import attrgetter
+
+from msgspec import structs
 
 from a11y.identity import names
 from a11y.identity.holders import ROWS
@@ -26,6 +28,7 @@ _MOST_PLACED = 200
 _SMALL_BLOCK = 200  # lines
 _FIELDS = roles.FIELDS | {"listbox"}
 _BARS = ("navigation", "search")
+_TEXT_FIELDS = ("textbox", "searchbox", "spinbutton")
 _DROPDOWNS = ("combobox", "listbox")
 _TRIGGERS = ("clickable", "button")
 _KINDRED = (
@@ -43,14 +46,14 @@ def matches(
     page: Page, wanted: Locator, preferred: frozenset[str] = frozenset(), *, edits: bool = False
 ) -> list[Node]:
     """Those that fit by the strictest rule that any fits by. A step that `edits` means a field."""
-    fields = _fields(page, wanted, preferred) if edits and wanted.name and not wanted.role else ()
-    for found in chain(fields, _attempts(page, wanted)):
+    may_be_behind = not (names.is_loose(wanted.name) and any(b.covers for b in page.root.walk()))
+    for found in _by_each_rule(page, wanted, preferred, edits):
         if wanted.in_a_landmark:
             found = in_landmark(found, wanted.within)
         else:
             for text in filter(None, (wanted.within, *wanted.also)):
                 found = found and (within_exactly if wanted.exact else within)(page, found, text)
-        found = [node for node in found if _is_in_front(node)] or found
+        found = [node for node in found if _is_in_front(node)] or found * may_be_behind
         if found := [node for node in found if node.role in preferred] or found:
             to_one_place = has_destination(found[0]) and all(n.url == found[0].url for n in found)
             return found[:1] if to_one_place or (wanted.exact and are_one(page, found)) else found
@@ -72,6 +75,25 @@ def are_one(page: Page, twins: list[Node]) -> bool:
     return names[0] == names[1] and texts[0] == texts[1]
 
 
+def _by_each_rule(
+    page: Page, wanted: Locator, preferred: frozenset[str], edits: bool
+) -> Iterator[list[Node]]:
+    if edits and wanted.name and not wanted.role:
+        yield from _fields(page, wanted, preferred)
+    yield from _attempts(page, wanted)
+    if wanted.name and names.is_loose(wanted.name) and not wanted.exact:
+        name = wanted.name.rstrip("~ ")
+        yield from _by_each_rule(page, structs.replace(wanted, name=name), preferred, edits)
+        kin = {wanted.role, *(each for kinds in _KINDRED if wanted.role in kinds for each in kinds)}
+        controls = [c for c in page.controls.values() if not wanted.role or c.role in kin]
+        if edits:
+            fields = [c for c in controls if c.role in preferred or c.role in _TRIGGERS]
+            labelled = [(c, label_of(page, c)) for c in fields if c.role in preferred or _opens(c)]
+            yield [c for c, label in labelled if names.fits_loosely(name, f"{label} {c.name}")]
+        else:
+            yield [c for c in controls if names.fits_loosely(name, c.name)]
+
+
 def _is_in_front(node: Node) -> bool:
     """Behind a dialog that covers the page, nothing can be reached."""
     return any(block.covers for block in node.ancestors())
@@ -84,6 +106,12 @@ def _attempts(page: Page, wanted: Locator) -> Iterator[list[Node]]:
         if role not in CONTROL_ROLES:  # `search` is a button of that name before it is a landmark
             yield [control for control in controls if names.plain(control.name) == role]
         yield [node for node in page.root.walk() if node.role == role]
+        if role in _TEXT_FIELDS:  # a page may make any of them from a plain input
+            fields = [control for control in controls if control.role in _TEXT_FIELDS]
+            yield [
+                f for f in fields if role == "searchbox" and names.fits_loosely("search", f.name)
+            ]
+            yield fields * (role != "searchbox")
         if role not in CONTROL_ROLES:
             yield [node for node in page.root.walk() if node.role in kin]
             yield from _attempts(page, Locator("", role, exact=wanted.exact))

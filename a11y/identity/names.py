@@ -13,6 +13,8 @@ _COUNT = re.compile(r"\s*[(\[]\d[\d,.+]*[)\]]")
 _LAST_NUMBER = re.compile(r" \d{1,4}\+?$")
 # Icon fonts draw words such as "add" or "chevron_right" as pictures.
 _ICON_WORD = re.compile(r"^[a-z][a-z_]+ (?=[^\Wa-z_])|\b[a-z]+(?:_[a-z]+)+\b")
+_WORD = re.compile(r"\w+")
+_LONGEST_ENDING = 3  # "Decline" fits "Declined", and "Add" does not fit "Address"
 _SHORTEST_CUT = 30  # characters
 
 
@@ -56,6 +58,24 @@ def _was_cut(wanted: str, name: str) -> bool:
     """As a refusal prints a long name."""
     is_cut = wanted.endswith("…") and len(wanted) >= _SHORTEST_CUT
     return is_cut and plain(name).startswith(plain(wanted))
+
+
+def is_loose(wanted: str | None) -> bool:
+    """`Save~` is a guess, by which its writer asks for any name that has these words."""
+    return bool(wanted and wanted.rstrip().endswith("~") and plain(wanted.rstrip("~ ")))
+
+
+def fits_loosely(wanted: str, name: str) -> bool:
+    """Its words are the name's, in order, but for endings. A word with a figure must be whole."""
+    words = iter(_WORD.findall(plain(name)))
+    given = _WORD.findall(plain(wanted))
+    return bool(given) and all(
+        any(word == each or _has_an_ending(word, each) for word in words) for each in given
+    )
+
+
+def _has_an_ending(word: str, stem: str) -> bool:
+    return word.isalpha() and word.startswith(stem) and len(word) - len(stem) <= _LONGEST_ENDING
 
 
 # All of these need the whole name, since "Delete" must never settle for "Delete all".

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Protocol
 
 from a11y.identity.identity import identities
 from a11y.identity.locator import successor
+from a11y.identity.names import is_loose, plain
 from a11y.identity.uids import Input, Uids
 from a11y.page import Page
 from a11y.tree import roles
@@ -184,6 +185,12 @@ class Stage:
                 if frame:
                     element = await Element.resolve(frame, node.key[1])
                     self._found = Aimed(node, element, Point(0, 0), Point(0, 0), page)
+                    if isinstance(target, Locator) and target not in self.met:
+                        if (
+                            is_loose(target.name)
+                            and plain(node.name) != plain(target.name or "")[:-1]
+                        ):
+                            self.note(f"{target.name} was {self.name(self._found)}")
                     if not isinstance(target, Node):
                         self.met.setdefault(target, self._found)
                     return self._found

@@ -72,7 +72,11 @@ async def as_a_check(stage: Stage, step: Step) -> Step:
     if not isinstance(target, Locator) or not target.name or target.within or target.uid:
         return step
     page = (await stage.look()).page
-    box = None if target.role in CONTROL_ROLES else box_for(page, target.name, step.values[0])
+    box = (
+        None
+        if target.role in CONTROL_ROLES
+        else box_for(page, target.name.rstrip("~"), step.values[0])
+    )
     return Step(uid_for(page, stage.uids, box), "check") if box else step
 
 

@@ -71,7 +71,8 @@ class Act(InSession[results.Changes]):
 
     TARGET is a uid (7), `page`, or a description that matches one element: a whole name (Save,
     'button "Save"'), a field's label, or either with its place. '"Edit" in "Order 147"' names a
-    row, card or section, and '"Save" in dialog' a landmark.
+    row, card or section, and '"Save" in dialog' a landmark. A guess may end with ~, and then fits
+    any name that has its words: Save~ finds "Save changes".
 
     On an element:
       click | dblclick | rightclick [KEYS] [X,Y]   KEYS as in Control+Shift; X,Y from its corner

@@ -94,3 +94,34 @@ def test_what_no_scrolling_reaches_is_called_so(browser):
     )
     result = browser.run("act", "Low", "click", "--timeout", 100)
     assert result.status == 1 and "take a snapshot to see why" not in result.err
+
+
+def test_a_guessed_name_says_what_it_found(browser, site, tmp_path):
+    names = ("Mark as Declined", "Save", "Save all", "Delete one", "Delete all", "Order 1470")
+    browser("flow", "start")
+    browser.open(
+        "".join(f"<p><button onclick=report(innerText)>{name}</button>" for name in names)
+        + "<p><label>Search mail <input></label>"
+    )
+    assert "was [" in browser.act("Decline~", "click") and "note" not in browser.act(
+        "Save~", "click"
+    )
+    assert "matches 2 elements" in browser.refused("Delete~", "click")
+    for miss in ("Decline", "Order 147~", "Declined Mark~", "Dec~"):
+        assert "nothing matches" in browser.refused(miss, "click")
+    assert site.reported(2) == ["Mark as Declined", "Save"]
+    assert '= "tea"' in browser.act("searchbox", "fill", "tea")
+    browser("flow", "save", file := tmp_path / "a.toml")
+    assert "Mark as Declined" in file.read_text() and "~" not in file.read_text()
+
+
+def test_a_chain_that_opens_a_dialog_on_an_unseen_page_prints_that(browser, site):
+    rows = "".join(
+        f"<p>Device {n} <button onclick='ask.hidden = false'>Remove</button>" for n in range(30)
+    )
+    dialog = "<div id=ask hidden style='position:fixed; inset:0; background:#0008'><div role=dialog style='background:white; margin:99px'>Sure? <button>Remove it</button></div></div>"
+    said = browser.act(
+        "open", site.page(rows + dialog), "--then", '"Remove" in "Device 7"', "click"
+    )
+    assert 'button "Remove it"' in said and "Device 3 " not in said
+    assert 'button "Remove it"' in browser.act("Remove~", "click")

@@ -190,11 +190,11 @@ SNAPSHOT = Tool(
 ACT = Tool(
     "browser_act",
     "Returns changes. Chain steps [[uid,action,text],...] to the task's end, guessing "
-    "names on unseen pages: a miss stops and shows the page. "
-    'uid: 7, name, label, "Edit" in "Order 147", "Save" in dialog, or page. '
+    "unseen names (Save~ fits Save changes): a miss stops and shows the page. "
+    'uid: 7, name, "Edit" in "Order 147", "Save" in dialog, or page. '
     "action: open click dblclick rightclick hover fill type press select (any dropdown) "
     "check uncheck scroll drag upload back reload wait (text) "
-    "accept (any dialog's main button) dismiss tab flow (--help) ask (a person) "
+    "accept (any dialog) dismiss tab flow (--help) ask (a person) "
     "resize emulate (dark iphone de-DE...) grant mock (/path 500) har inspect. "
     "text: its value. timeout: ms.",
     (

@@ -141,6 +141,8 @@ async def _report(
             and outcome.is_as_shown(session, canvas.page)
         ):
             return outcome.controls_in_reach(canvas)
+        if passed and (asked := outcome.dialog_first(session, canvas, passed[-1])):
+            return asked
         if confirmed := outcome.confirmation(session, canvas, passed):
             return confirmed
         if is_new:

@@ -53,18 +53,33 @@ def new_page(session: Session, canvas: Canvas, query: str | None) -> str:
     return view.whole(canvas, earlier=session.shown)
 
 
+def dialog_first(session: Session, canvas: Canvas, before: Page) -> str:
+    """A chain has gone to another page and opened a dialog there, which is all that it can use."""
+    new, dialog = canvas.page, front_dialog(canvas.page)
+    if not (dialog and _has_gone_to(session, new)) or front_dialog(before):
+        return ""
+    if before.documents[0] != new.documents[0] or new.lines.size not in _WORTH_LEAVING_OUT:
+        return ""
+    found = changes_around(before, None, new, session.uids)[0]
+    return report(replace(canvas, headed=True), found, "only what the last step changed there")
+
+
+def _has_gone_to(session: Session, page: Page) -> bool:
+    shown = session.shown
+    return shown is None or (shown.documents[0], shown.url) != (page.documents[0], page.url)
+
+
 def confirmation(session: Session, canvas: Canvas, passed: list[Page]) -> str:
     """What a chain did to a page that it went to, if its last step was confirmed there.
 
     Such a chain has most often finished its task, and the rest of the page would go unread.
     """
-    shown, new = session.shown, canvas.page
+    new = canvas.page
     same = [each for each in passed if (each.documents[0], each.url) == (new.documents[0], new.url)]
     if not same or same[-1] is not passed[-1] or new.lines.size not in _WORTH_LEAVING_OUT:
         return ""
-    has_gone_there = shown is None or (shown.documents[0], shown.url) != (new.documents[0], new.url)
     if (
-        not has_gone_there
+        not _has_gone_to(session, new)
         or front_dialog(new)
         or any(each.url == new.url for each in session.views)
     ):
