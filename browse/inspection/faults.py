@@ -13,10 +13,12 @@ from browse.inspection import report
 from browse.inspection.report import Inspection, Reporter
 from browse.page.element import Element
 from browse.page.frames import Frame
+from browse.page.tab import Tab
 from cavebase.text import counted
 
-_ORDER = ("viewport", "sideways", "covered", "clipped", "cut", "contrast", "image")
+_ORDER = ("blank", "viewport", "sideways", "covered", "clipped", "cut", "contrast", "image")
 _NEEDS_A_NAME = frozenset(("button", "link", "tab", "menuitem"))
+_MAKES_THE_PAGE = ("Document", "Script", "Stylesheet")
 _MOST_EXPLAINED = 10
 _MOST_NAMED = 100
 _MOST_IMAGES = 3
@@ -53,6 +55,7 @@ async def inspect_page(reporter: Reporter, look: Look) -> Inspection:
     last = [f"{verdict} at {at}", *["a part of the page was not checked"] * (not is_whole)]
     last += [f"{unlisted} more broken images are in `network`"] * bool(unlisted)
     last += [f"the first {len(told)} are listed"] * (len(found) > _MOST_NAMED)
+    last += _beneath(tab)
     faults = [
         {"kind": kind, "uid": _uid_in(first), "text": first, "rules": [r.strip() for r in rules]}
         for kind, (first, *rules) in told
@@ -60,6 +63,18 @@ async def inspect_page(reporter: Reporter, look: Look) -> Inspection:
     lines = [*(line for _, each in told for line in each), f"({'; '.join(last)})"]
     fields = {"faults": faults, "total": count, "complete": is_whole, "conditions": at}
     return Inspection(lines, fields, count)
+
+
+def _beneath(tab: Tab) -> list[str]:
+    """A page can look sound and not be."""
+    errors = sum(each.level == "error" for each in tab.console.of_this_page)
+    failures = sum(
+        each.failed and (each.is_a_call or each.type in _MAKES_THE_PAGE)
+        for each in tab.network.requests.values()
+        if not tab.network.is_earlier(each)
+    )
+    said = {"console has": counted(errors, "error"), "network has": counted(failures, "failure")}
+    return [f"{where} {what}" for where, what in said.items() if not what.startswith("0")]
 
 
 def _uid_in(line: str) -> int | None:
@@ -79,6 +94,8 @@ async def _lines(reporter: Reporter, frame: Frame, fault: Json, *, explains: boo
     culprit = by and await reporter.name(by, with_text=kind == "covered")
     causes: list[tuple[Element | None, re.Pattern[str]]] = []
     match kind:
+        case "blank":
+            line = f"blank: {name} shows no text, picture or control"
         case "viewport":
             line = (
                 f"shrunk to fit: {name} has no viewport <meta>, so it is {fault['width']} px wide"

@@ -169,9 +169,12 @@ cave.faults = (hasDialog, isTop) => {
   }
   const told = [...groups.values()].map(([first, ...rest]) =>
     ({...first, of: note(first.of), by: note(first.by) ?? first.ground_of, others: rest.slice(0, 2).map(each => note(each.of)), count: rest.length + 1}));
+  const isBlank = isTop && !document.body?.innerText.trim() && !elements.some(each => isSeen(each) && boxesOf(each).length &&
+    (each.matches(`${PICTURES}, ${CONTROLS}`) || ownTexts(each).length || getComputedStyle(each).backgroundImage !== 'none'));
   const isShrunk = isTop && visualViewport.scale < .7 && !document.querySelector('meta[name=viewport]');
   return {
-    faults: [...(isShrunk ? [{kind: 'viewport', of: note(document.documentElement), width: document.documentElement.clientWidth}] : []),
+    faults: [...(isBlank ? [{kind: 'blank', of: note(document.body ?? document.documentElement)}] : []),
+      ...(isShrunk ? [{kind: 'viewport', of: note(document.documentElement), width: document.documentElement.clientWidth}] : []),
       ...(isTop ? sidewaysFault(elements) : []), ...told],
     whole: isWhole && all.length <= MOST_WALKED,
   };

@@ -92,23 +92,32 @@ def test_offline_shows_in_every_view_and_can_be_left_from_an_error_page(browser)
     assert "Hi" in browser.act("emulate", "online", "--then", "reload")
 
 
-def test_workers_are_offline_too(browser, site):
-    script = {"Content_Type": "text/javascript"}
-    reach = "fetch('/report?x').then(() => 'network', () => 'none')"
-    answer = f"e.request.url.endsWith('/ask') && e.respondWith({reach}.then(t => new Response(t)))"
-    site.route("/sw.js", f"onactivate = () => clients.claim(); onfetch = e => {answer}", **script)
-    site.route("/w.js", f"onmessage = () => {reach}.then(postMessage)", **script)
+REACH = "fetch('/report?x').then(() => 'network', () => 'none')"
+WORKERS = {
+    "dedicated": (
+        f"onmessage = () => {REACH}.then(postMessage)",
+        "void (worker = new Worker('/w.js'))",
+        "new Promise(done => { worker.onmessage = e => done(e.data); worker.postMessage(0) })",
+    ),
+    "service": (
+        f"onactivate = () => clients.claim(); onfetch = e => e.respondWith({REACH}.then(t => new Response(t)))",
+        "const all = navigator.serviceWorker; all.register('/w.js'); await new Promise(done => all.oncontrollerchange = () => done())",
+        "fetch('/ask').then(r => r.text())",
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", WORKERS)
+def test_workers_are_offline_too(browser, site, kind):
+    source, start, ask = WORKERS[kind]
+    site.route("/w.js", source, Content_Type="text/javascript")
     browser.open("Hi")
-    claimed = "new Promise(done => navigator.serviceWorker.oncontrollerchange = () => done(1))"
-    browser("eval", f"navigator.serviceWorker.register('/sw.js'), {claimed}")
-    browser("eval", "void (worker = new Worker('/w.js'))")
-    both = """Promise.all([fetch('/ask').then(r => r.text()),
-    new Promise(done => { worker.onmessage = e => done(e.data); worker.postMessage(0) })])"""
-    assert value(browser, both) == ["network", "network"]
+    browser("eval", start)
+    assert value(browser, ask) == "network"
     browser.act("emulate", "offline")
-    assert value(browser, both) == ["none", "none"]
+    assert value(browser, ask) == "none"
     browser.act("emulate", "online")
-    assert value(browser, both) == ["network", "network"]
+    assert value(browser, ask) == "network"
 
 
 def test_a_slow_network_delays_requests(browser):

@@ -93,6 +93,13 @@ def test_what_pages_do_on_purpose_is_no_fault(browser):
     assert browser.act("Open", "click", "--then", "inspect").startswith("(nothing looks broken")
 
 
+def test_a_page_that_crashed_is_not_called_sound(browser):
+    browser.open("<div id=root></div><script src=/gone.js></script><script>render()</script>")
+    first, last = browser("inspect").splitlines()
+    assert first.startswith("blank: ")
+    assert last == "(1 fault at 1280x720; console has 1 error; network has 1 failure)"
+
+
 def test_faults_in_frames_and_shadow_roots(browser, site):
     inner = site.page("<p style='color: #fafafa'>Framed", host="localhost")
     browser.open(f"""<iframe src={inner}></iframe><div><template shadowrootmode=open>
