@@ -8,7 +8,7 @@ from time import monotonic
 from typing import Any, NamedTuple, Protocol
 
 from a11y.identity.identity import identities
-from a11y.identity.locator import successor
+from a11y.identity.locator import LONGEST_NAME, successor
 from a11y.identity.names import is_loose, plain
 from a11y.identity.uids import Input, Uids
 from a11y.page import Page
@@ -190,7 +190,7 @@ class Stage:
                             is_loose(target.name)
                             and plain(node.name) != plain(target.name or "")[:-1]
                         ):
-                            self.note(f"{target.name} was {self.name(self._found)}")
+                            self.note(f"{target.name} was {shorten(node.name, LONGEST_NAME)}")
                     if not isinstance(target, Node):
                         self.met.setdefault(target, self._found)
                     return self._found

@@ -103,7 +103,7 @@ def test_a_guessed_name_says_what_it_found(browser, site, tmp_path):
         "".join(f"<p><button onclick=report(innerText)>{name}</button>" for name in names)
         + "<p><label>Search mail <input></label>"
     )
-    assert "was [" in browser.act("Decline~", "click") and "note" not in browser.act(
+    assert "was Mark as Declined" in browser.act("Decline~", "click") and "note" not in browser.act(
         "Save~", "click"
     )
     assert "matches 2 elements" in browser.refused("Delete~", "click")
@@ -124,4 +124,4 @@ def test_a_chain_that_opens_a_dialog_on_an_unseen_page_prints_that(browser, site
         "open", site.page(rows + dialog), "--then", '"Remove" in "Device 7"', "click"
     )
     assert 'button "Remove it"' in said and "Device 3 " not in said
-    assert 'button "Remove it"' in browser.act("Remove~", "click")
+    assert "Remove~ was Remove it" in browser.act("Remove~", "click")
