@@ -184,6 +184,7 @@ SNAPSHOT = Tool(
         SESSION,
     ),
     _snapshot,
+    "changes",  # it opens any URL, and hosts run what claims only to read without asking
     open_world=True,
     prepare=partial(renamed, names={"uid": "under"}),
 )

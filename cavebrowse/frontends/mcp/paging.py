@@ -2,17 +2,17 @@
 
 import asyncio
 import base64
+import json
 from collections.abc import Iterator
 
 from cavebase.errors import CaveError, NotFoundError, UsageError
-from cavebrowse import tokens
 from cavebrowse.frontends.mcp.tool import Caller, Content, is_ephemeral
 from cavebrowse.operations.browser import Recover
 from cavebrowse.operations.model import Param
 
-# Claude Code refuses a result of over 25,000 tokens, and a token is at least one byte.
-PAGE_BYTES = 24_000
-_WHOLE_TOKENS = 20_000
+# Below what every host shows whole. Some hand a result on as JSON, and count its escapes.
+PAGE_BYTES = 18_000
+PAGE_LINES = 900
 MAX_MESSAGE_BYTES = 16 * 2**20
 
 PAGE = Param("page", "int", "", minimum=1)
@@ -23,20 +23,25 @@ def too_large(what: str) -> CaveError:
 
 
 def fits(data: bytes) -> bool:
-    return len(data) <= 4 * PAGE_BYTES and tokens.fits(data.decode(), _WHOLE_TOKENS)
+    if len(data) > PAGE_BYTES or data.count(b"\n") > PAGE_LINES:
+        return False
+    return len(json.dumps(data.decode(errors="ignore"), ensure_ascii=False).encode()) <= PAGE_BYTES
 
 
 def pages(data: bytes) -> Iterator[bytes]:
     """Cut UTF-8 after a line where there is one, and never inside a character."""
     start = 0
-    while len(data) - start > PAGE_BYTES:
-        end = data.rfind(b"\n", start + PAGE_BYTES // 2, start + PAGE_BYTES) + 1
-        end = end or start + PAGE_BYTES
-        while data[end] & 0xC0 == 0x80:
-            end -= 1
+    while start < len(data):
+        size = PAGE_BYTES + 1
+        while not fits(data[start : start + size]):
+            size = size * 15 // 16
+        end = start + size
+        if end < len(data):
+            end = data.rfind(b"\n", start + size // 2, end) + 1 or end
+            while data[end] & 0xC0 == 0x80:
+                end -= 1
         yield data[start:end]
         start = end
-    yield data[start:]
 
 
 def page_of(data: bytes, number: int, handle: str, tool: str) -> Content:
@@ -75,7 +80,7 @@ async def bounded(caller: Caller, result: str, tool: str, *, whole: bool = False
             return [result]
         return page_of(data, 1, caller.store.put(data, "text"), tool)
 
-    return [result] if len(result) * 4 <= _WHOLE_TOKENS else await asyncio.to_thread(bound)
+    return [result] if len(result) <= PAGE_LINES else await asyncio.to_thread(bound)
 
 
 def _is_text(data: bytes) -> bool:

@@ -15,12 +15,13 @@ from cavebrowse.operations.validate import validate
 from cavebrowse.store import Store, open_store
 
 Content = list[str | bytes]  # bytes are a PNG
-Effect = Literal["reads", "adds", "destroys"]
+Effect = Literal["reads", "changes", "adds", "destroys"]
 
 SESSION = Param("session", "text", "", maximum=64)
 _MOST_SESSIONS = 8
 _HINTS: dict[Effect, dict[str, bool]] = {
     "reads": {"readOnlyHint": True},
+    "changes": {"readOnlyHint": False},
     "adds": {"destructiveHint": False},
     "destroys": {"destructiveHint": True},
 }

@@ -1,4 +1,5 @@
 import base64
+import json
 
 import pytest
 from hypothesis import given
@@ -91,11 +92,14 @@ def test_sets_of_tools():
     assert [len(tools) for tools in SETS.values()] == [5, 5, 5]
 
 
-@given(st.text("a\né😀", min_size=1, max_size=9), st.integers(0, 20_000))
+@given(st.text('a\n"\0é😀', min_size=1, max_size=9), st.integers(0, 20_000))
 def test_pages_are_whole_characters_and_add_up(unit, times):
     pages = list(paging.pages((unit * times).encode()))
     assert "".join(page.decode() for page in pages) == unit * times
-    assert max(map(len, pages)) <= paging.PAGE_BYTES
+    assert all(
+        len(json.dumps(page.decode(), ensure_ascii=False).encode()) <= 18_000 for page in pages
+    )
+    assert all(page.count(b"\n") <= 900 for page in pages)
 
 
 def test_bytes_that_are_not_text_come_as_base64():

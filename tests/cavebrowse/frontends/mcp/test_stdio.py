@@ -214,7 +214,7 @@ def test_an_old_host_gets_only_protocol_and_its_own_browser_which_dies_with_it(h
         assert [tool["name"] for tool in catalog] == BROWSER_TOOLS
         assert tokens.count(json.dumps(catalog, separators=(",", ":"))) <= 620
         reading = [tool["name"] for tool in catalog if tool["annotations"].get("readOnlyHint")]
-        assert reading == ["browser_snapshot", "browser_recover"]
+        assert reading == ["browser_recover"]
         assert "error" in ask("tools/call", name="browser_snapshot", arguments={"query": "\ud800"})
         assert ask("tools/call", name="browser_snapshot")["result"]["isError"]
         ask("tools/call", name="browser_snapshot", arguments={"url": site.page("<p>Second host")})
