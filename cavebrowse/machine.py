@@ -14,6 +14,7 @@ from typing import NamedTuple
 from browse.chrome import platform
 from cavebase.advice import DOCTOR
 from cavebase.errors import CaveError
+from cavebrowse.agents.hosts import checking
 from cavebrowse.ipc.client import Client
 from cavebrowse.operations.browser import Snapshot
 from cavebrowse.operations.model import Call
@@ -72,7 +73,7 @@ def doctor(call: Call[Doctor]) -> Reply:
     python = f"cavebrowse {__version__}, Python {sys.version.split()[0]}"
     findings = [Finding("version", True, python)]
     checks: dict[str, Callable[[Call], str]] = {"browser": _browser, "store": _store, "page": _page}
-    for name, check in checks.items():
+    for name, check in (*checks.items(), *checking.checks(call)):
         try:
             findings.append(Finding(name, True, check(call)))
         except CaveError as error:
@@ -81,7 +82,7 @@ def doctor(call: Call[Doctor]) -> Reply:
     if call.args.json:
         text = json.dumps({"ok": ok, "checks": [finding._asdict() for finding in findings]})
     else:
-        text = "\n".join(f"{'ok' if f.ok else 'FAIL':5}{f.check:8}{f.detail}" for f in findings)
+        text = "\n".join(f"{'ok' if f.ok else 'FAIL':5}{f.check:7} {f.detail}" for f in findings)
     return Reply(text, status=0 if ok else 1)
 
 

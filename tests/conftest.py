@@ -1,3 +1,4 @@
+import os
 import signal
 
 import pytest
@@ -7,6 +8,8 @@ from cavebrowse.engine.child import FORWARDED
 from tests.support.cli import Cli
 from tests.support.driver import Driver
 from tests.support.site import Site
+
+HOSTS_VARIABLES = ("CLAUDE", "CODEX_", "GEMINI_CLI_", "QWEN_", "PI_", "HERMES_", "OPENCLAW_")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -18,6 +21,9 @@ def pytest_configure():
         if signal.getsignal(number) == signal.SIG_IGN:
             signal.signal(number, signal.SIG_DFL)
     signal.pthread_sigmask(signal.SIG_SETMASK, [])
+    for name in list(os.environ):  # these would lead past the temporary HOME, to real settings
+        if name.startswith(HOSTS_VARIABLES):
+            del os.environ[name]
 
 
 @pytest.fixture(autouse=True)

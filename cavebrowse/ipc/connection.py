@@ -46,7 +46,10 @@ def submit(
                 return connection
         problem = f"it did not start; read {log_path(home)}"
     except OSError as error:
+        from cavebrowse.ipc.sandbox import explanation
+
         problem = f"{error}; check that CAVEMAN_HOME ({home}) is a writable directory"
+        problem = explanation(error, env) or problem
     raise CaveError("cave_service_unavailable", f"cannot reach the service: {problem}")
 
 

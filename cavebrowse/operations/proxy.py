@@ -6,7 +6,7 @@ from typing import Annotated
 from cavebrowse.operations.model import Call, Json, Request, arg, operation, word
 from cavebrowse.operations.results import Reply
 
-_AGENT = "claude, codex, gemini, aider, opencode or any command, with its arguments"
+_AGENT = "an agent such as claude, codex or gemini, or any command, with its arguments"
 _MODES = ("compress", "record")
 _Upstream = Annotated[
     list[str],
@@ -37,7 +37,7 @@ class RunProxy(Request[Reply]):
 
 @_between("wrap", "agents.wrap.running:wrap")
 class Wrap(Request[Reply]):
-    """run an agent behind a private proxy, with our MCP tools
+    """run an agent behind a private proxy, with a tool to retrieve originals
 
     Our flags come before the agent's name. No settings file is changed, and the
     agent's exit status is ours.

@@ -7,7 +7,10 @@ from cavebrowse.operations.model import DryRun, R, Request, arg, operation, own_
 from cavebrowse.operations.options import OPTIONS, Launching
 from cavebrowse.operations.results import Reply
 
-HOSTS = ("claude-code", "claude-desktop", "codex", "cursor", "vscode", "gemini")
+HOSTS = (
+    *("claude-code", "claude-desktop", "codex", "cursor", "vscode", "gemini"),
+    *("opencode", "kilo", "qwen", "pi"),
+)
 
 _Host = Annotated[str, word(", ".join(HOSTS), "HOST", choices=HOSTS)]
 _Project = Annotated[bool, arg("edit this directory's settings, not the user's")]

@@ -14,6 +14,6 @@ class Install(Request[Reply]):
 
 @operation("doctor", "machine:doctor", "Set up", read_only=True, runs="terminal")
 class Doctor(Request[Reply]):
-    """check the browser, the service and the store, and say how to mend them"""
+    """check the browser, the store and each host's entry, and say how to mend them"""
 
     json: Json = False

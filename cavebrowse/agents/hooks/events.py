@@ -58,12 +58,16 @@ def badge(event: dict[str, Any], env: Mapping[str, str]) -> str:
 
 def shrink(event: dict[str, Any], env: Mapping[str, str]) -> str:
     """It gives no `permissionDecision`: whether the command may run stays the host's to say."""
-    from cavebrowse.agents.hooks.rewriting import rewritten
+    from cavebrowse.agents.hooks.rewriting import is_allowed, rewritten
 
     given = event.get("tool_input") or {}
     if event.get("tool_name") != "Bash" or given.get("run_in_background"):
         return ""
-    if event.get("permission_mode") == "dontAsk":  # there, our part of the line would be refused
+    # Where nobody can be asked about our parts of the line, they would make the command fail.
+    mode = event.get("permission_mode")
+    is_unattended = env.get("CLAUDE_CODE_ENTRYPOINT", "cli") != "cli"
+    cannot_ask = mode == "dontAsk" or (is_unattended and mode != "bypassPermissions")
+    if cannot_ask and not is_allowed(env):
         return ""
     command = rewritten(given.get("command", ""), _directory(event), env)
     output = _output("PreToolUse", updatedInput={**given, "command": command})

@@ -128,7 +128,8 @@ def _meaning(text: str) -> object:
 
 def allow_rules(call: Call) -> str:
     return (
-        f"to be asked no more often than before, allow Bash({KEEP_STATUS}) and "
+        "to be asked no more often than before, and to shorten in unattended runs, "
+        f"allow Bash({KEEP_STATUS}) and "
         f"Bash({last_stage(call.env)}) in /permissions; neither can run another command"
     )
 

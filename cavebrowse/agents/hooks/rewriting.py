@@ -32,6 +32,20 @@ def last_stage(env: Mapping[str, str]) -> str:
     return shlex.join([*launcher, "shrink", "--stdin"])
 
 
+def is_allowed(env: Mapping[str, str]) -> bool:
+    """Whether the user's own settings allow both our parts. A project's may not be trusted."""
+    try:
+        allowed = settings_in(_user_settings(env)).get("permissions", {}).get("allow", [])
+        return all(f"Bash({part})" in allowed for part in (KEEP_STATUS, last_stage(env)))
+    except (ValueError, TypeError, AttributeError):
+        return False
+
+
+def _user_settings(env: Mapping[str, str]) -> str:
+    folder = paths.absolute(env.get("CLAUDE_CONFIG_DIR") or "~/.claude", env)
+    return os.path.join(folder, "settings.json")
+
+
 def _is_restricted(command: str, program: str, directory: str, env: Mapping[str, str]) -> bool:
     """A rule that so much as mentions the program gets the line exactly as it was written."""
     names = {program, command.split()[0], "cavebrowse"}
@@ -53,8 +67,7 @@ def _may_match(rule: str, names: set[str]) -> bool:
 
 def _settings_files(directory: str, env: Mapping[str, str]) -> Iterator[str]:
     yield from (os.path.join(each, "managed-settings.json") for each in _MANAGED)
-    user = paths.absolute(env.get("CLAUDE_CONFIG_DIR") or "~/.claude", env)
-    yield os.path.join(user, "settings.json")
+    yield _user_settings(env)
     for project in [env.get("CLAUDE_PROJECT_DIR") or directory, *upwards(directory)]:
         yield os.path.join(project, ".claude", "settings.json")
         yield os.path.join(project, ".claude", "settings.local.json")

@@ -4,12 +4,12 @@ import os
 import shlex
 import shutil
 import sys
-from typing import Any
 
 from msgspec import structs
 
 from cavebase.errors import UsageError
 from cavebrowse.agents.hosts import files
+from cavebrowse.agents.hosts.entries import NAME, enter, needed_names
 from cavebrowse.agents.hosts.ledger import Ledger
 from cavebrowse.agents.hosts.places import Host, host_named
 from cavebrowse.agents.hosts.settings import Settings
@@ -20,7 +20,6 @@ from cavebrowse.operations.model import Call
 from cavebrowse.operations.results import Reply
 from cavebrowse.operations.servers import SERVER, McpInstall, McpUninstall
 
-NAME = "cavebrowse"
 # Hosts start servers with little of the user's environment, and these say where things are.
 _PATH_VARIABLES = ("CAVEMAN_HOME", "CAVEMAN_CCR_DB")
 _PROGRAM_VARIABLE = "CAVEMAN_BROWSE_CHROME"
@@ -31,18 +30,23 @@ def install(call: Call[McpInstall]) -> Reply:
     host = host_named(call.args.host, call)
     _check_flags(call)
     command = [*launcher(shared=call.args.project), "mcp", *_flags(call)]
-    program = {"command": command[0], "args": command[1:]}
     variables = {} if call.args.project else _variables(call)
+    names = needed_names({} if call.args.project else call.env)
+    if call.args.project:  # a colleague without cavebrowse must still be able to start the host
+        host = host._replace(defaults={k: v for k, v in host.defaults.items() if k != "required"})
     ledger = _ledger(call, host)
 
     def entered(text: str) -> str:
-        _enter(settings := Settings(text, ledger.path), host, program, variables)
+        enter(settings := Settings(text, ledger.path), host, command, variables, names)
         return settings.text
 
     edit = ledger.install(entered, dry_run=call.args.dry_run)
     if not edit.changed:
         return Reply(f"{edit.path} already has this entry; nothing changed")
-    return _report(call, edit, f"restart {host.title}, which will run: {shlex.join(command)}")
+    steps = [f"restart {host.title}, which will run: {shlex.join(command)}"]
+    if host.approval:
+        steps.append(f"to approve its tools once, and for unattended runs, {host.approval}")
+    return _report(call, edit, "\n".join(steps))
 
 
 def uninstall(call: Call[McpUninstall]) -> Reply:
@@ -61,21 +65,6 @@ def uninstall(call: Call[McpUninstall]) -> Reply:
     if not edit.changed:
         return Reply(f"{edit.path} has no entry for {NAME}; nothing changed")
     return _report(call, edit, f"restart {host.title} to drop the tools")
-
-
-def _enter(
-    settings: Settings, host: Host, program: dict[str, Any], variables: dict[str, str]
-) -> None:
-    """What the user has added to an earlier entry stays."""
-    at = (host.key, NAME)
-    if settings.get(at) is None:
-        settings.put(at, {**host.defaults, **program, **({"env": variables} if variables else {})})
-    elif settings.get((*at, "command")) is None:
-        raise ValueError(f"its {NAME} is not a local server")
-    for key, value in program.items():
-        settings.put((*at, key), value)
-    for name, value in variables.items():
-        settings.put((*at, "env", name), value)
 
 
 def launcher(*, shared: bool) -> list[str]:

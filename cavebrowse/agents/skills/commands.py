@@ -14,6 +14,7 @@ from cavebrowse.agents.hosts.ledger import Ledger
 from cavebrowse.agents.hosts.mcp_entry import launcher
 from cavebrowse.agents.hosts.places import skills_directory
 from cavebrowse.agents.skills import parts_of, text_of
+from cavebrowse.ipc import sandbox
 from cavebrowse.operations.agents import SKILL_HOSTS, SKILLS, SkillList, Skills
 from cavebrowse.operations.model import Call
 from cavebrowse.operations.results import Reply, dumps
@@ -26,6 +27,8 @@ def install(call: Call[Skills[Reply]]) -> Reply:
     edits = _all_or_none(call, _names(call), step)
     verb = "would write" if call.args.dry_run else "wrote"
     lines = [f"{verb} {e.path}" if e.changed else f"{e.path} is up to date" for e in edits]
+    if call.args.host == "codex" and "cavebrowse" in _names(call):
+        lines.append(f"Codex's sandbox blocks the browser; to be asked no more, {sandbox.ADVICE}")
     return Reply("\n".join(lines), _path_warning(call))
 
 

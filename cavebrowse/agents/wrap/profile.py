@@ -11,7 +11,9 @@ class Address(msgspec.Struct, forbid_unknown_fields=True):
     path: str = ""  # what the agent expects a provider's address to end with
     variables: list[str] = []  # the strongest first
     setting: str = ""  # dotted
+    upstream_setting: str = ""  # for an agent that can check where the proxy would send requests
     may_load_dotenv: bool = False
+    needs: list[str] = []  # variables without which it is left alone, unless --upstream names it
 
 
 class Profile(msgspec.Struct, forbid_unknown_fields=True):
@@ -19,15 +21,15 @@ class Profile(msgspec.Struct, forbid_unknown_fields=True):
     gateways: str  # the module that finds the addresses that it would use without us
     hint: str  # for when no request arrives
     tools_hint: str = ""  # for when requests arrive without our tools
+    host: str = ""  # its name for `mcp install`, if it gets our MCP server
+    preparing: str = ""  # the module that gives it its settings, if no flag or variable can
     recovery: str = ""
     defaults: dict[str, str] = {}  # variables, unless the user has set them
     tool_args: list[str] = []
     tool_settings: dict[str, Any] = {}
-    # Settings travel as `FLAG key=value`, as JSON in a variable, or in a file that one names.
+    # Settings travel as `FLAG key=value`, or as JSON in a variable.
     settings_flag: str = ""
     settings_variable: str = ""
-    settings_file_variable: str = ""
-    unless_files: list[str] = []
 
 
 def profile_of(program: str) -> Profile:

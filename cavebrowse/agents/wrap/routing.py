@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Mapping
+from importlib import import_module
 
 from cavebase.errors import NotFoundError
 from cavebrowse.agents.wrap.gateways import codex, unclear
 from cavebrowse.agents.wrap.profile import Profile
-from cavebrowse.operations.model import load
 from cavebrowse.operations.proxy import AgentCall
 from cavebrowse.proxy.routes import Routes
 
@@ -28,12 +28,19 @@ class _AgentRoutes(Routes):
 def routes_of(profile: Profile, call: AgentCall) -> tuple[Routes, dict[str, str]]:
     """The upstreams, and the proxy's path for each variable or setting that is to be set."""
     routes = _AgentRoutes(call.args.upstream)
-    told = profile.addresses.keys() if "" in routes.named else routes.named.keys()
-    untold = {name: address for name, address in profile.addresses.items() if name not in told}
-    find = load(f"agents.wrap.gateways.{profile.gateways}:find")
-    own = find(untold, call) if untold else {}
+    finder = import_module(f"cavebrowse.agents.wrap.gateways.{profile.gateways}")
+    addresses = {
+        provider: address
+        for provider, address in profile.addresses.items()
+        if provider in routes.named or all(map(call.env.get, address.needs))
+    }
+    if "" in routes.named and hasattr(finder, "in_use"):
+        used = {*finder.in_use(addresses, call), *routes.named}
+        addresses = {name: each for name, each in addresses.items() if name in used}
+    untold = {name: each for name, each in addresses.items() if not _is_told(name, routes)}
+    own = finder.find(untold, call) if untold else {}
     paths: dict[str, str] = {}
-    for provider, address in profile.addresses.items():
+    for provider, address in addresses.items():
         for place in filter(None, (*address.variables, address.setting)):
             if parts := _ENDING.fullmatch(own.get(place, "")):
                 name = f"own-{provider}-{len(paths)}"
@@ -41,3 +48,16 @@ def routes_of(profile: Profile, call: AgentCall) -> tuple[Routes, dict[str, str]
             elif place in own or provider not in untold:
                 paths[place] = f"/{provider}{address.path}"
     return routes, paths
+
+
+def upstreams_of(profile: Profile, routes: Routes, paths: Mapping[str, str]) -> dict[str, str]:
+    """Where we believe that the agent's requests went so far, for the settings that take that."""
+    return {
+        address.upstream_setting: routes.url(paths[address.setting], {})
+        for provider, address in profile.addresses.items()
+        if address.upstream_setting and not _is_told(provider, routes)
+    }
+
+
+def _is_told(provider: str, routes: Routes) -> bool:
+    return provider in routes.named or "" in routes.named

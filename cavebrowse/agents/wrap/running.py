@@ -2,16 +2,19 @@
 
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from cavebrowse.agents.wrap import foreground
-from cavebrowse.agents.wrap.launch import launch_of, server_of
+from cavebrowse.agents.wrap.launch import Launch, launch_of, server_of
 from cavebrowse.agents.wrap.profile import Profile, profile_of
-from cavebrowse.agents.wrap.routing import routes_of
+from cavebrowse.agents.wrap.routing import routes_of, upstreams_of
 from cavebrowse.llm import journal
 from cavebrowse.llm.rewrite import Options
 from cavebrowse.llm.shortener import Shortener
-from cavebrowse.operations.model import Call
+from cavebrowse.operations.model import Call, load
 from cavebrowse.operations.proxy import AgentCall, Wrap
 from cavebrowse.operations.results import Reply
 from cavebrowse.proxy.app import Proxy
@@ -41,17 +44,32 @@ def run_agent(
 ) -> Run:
     profile = profile_of(call.args.command[0])
     routes, paths = routes_of(profile, call)
+    server = server_of(profile, call, shortener.store.database.path) if tools else None
     recovery = options.recovery or profile.recovery
-    options = options._replace(recovery=recovery, server="cavebrowse" * tools)
-    server = server_of(call, shortener.store.database.path) if tools else None
+    options = options._replace(recovery=recovery, server=server["$name"] if server else "")
     proxy = Proxy(shortener, routes, options, most_bytes(call.env))
-    with running(proxy) as url, tempfile.TemporaryDirectory(prefix="cavebrowse-") as folder:
+    with running(proxy) as url:
         urls = {place: url + path for place, path in paths.items()}
-        started = time.monotonic()
-        ending = foreground.run(launch_of(profile, call, urls, server, folder), stdin)
-        seconds = time.monotonic() - started
+        urls |= upstreams_of(profile, routes, paths)
+        with _prepared(launch_of(profile, call, urls, server), profile, call) as launch:
+            started = time.monotonic()
+            ending = foreground.run(launch, stdin)
+            seconds = time.monotonic() - started
     counts = shortener.journal.of_this_run()
     return Run(ending, seconds, counts, _note(counts, profile))
+
+
+@contextmanager
+def _prepared(launch: Launch, profile: Profile, call: AgentCall) -> Iterator[Launch]:
+    if not profile.preparing:
+        yield launch
+        return
+    prepared = load(f"agents.wrap.preparing.{profile.preparing}:prepared")
+    with (
+        tempfile.TemporaryDirectory(prefix="cavebrowse-") as folder,
+        prepared(launch, call, Path(folder)) as ready,
+    ):
+        yield ready
 
 
 def _note(counts: dict[str, Any], profile: Profile) -> str:

@@ -2,11 +2,13 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from cavebrowse.agents.hooks import events
 from cavebrowse.agents.hooks.noisy import program_of
+from tests.support.cli import PROGRAM
 
 SETTINGS = ".claude/settings.json"
 THEIRS = '{\r\n\t"model": "x", // mine\r\n\t"hooks": {"SessionStart": [ {"hooks": [{"type":"command","command":"date"}]} ], "PreToolUse": []}\r\n}'
@@ -202,6 +204,16 @@ def test_noisy_commands_are_known(command):
 )
 def test_other_commands_are_left_alone(command):
     assert program_of(command) is None
+
+
+def test_unattended_a_command_is_rewritten_only_if_our_parts_are_allowed(kit):
+    env = {"HOME": str(kit.home), "PATH": str(Path(PROGRAM).parent)}
+    event = {"tool_name": "Bash", "tool_input": {"command": "pytest"}, "cwd": str(kit.cwd)}
+    unattended = env | {"CLAUDE_CODE_ENTRYPOINT": "sdk-cli"}
+    assert events.shrink(event, env) and not events.shrink(event, unattended)
+    allowed = ["Bash(set -o pipefail)", "Bash(cavebrowse shrink --stdin)"]
+    kit.write(".claude/settings.json", json.dumps({"permissions": {"allow": allowed}}))
+    assert events.shrink(event, unattended)
 
 
 def test_a_rewritten_command_keeps_its_status_and_gains_no_permission(kit, fire):

@@ -51,6 +51,17 @@ def write_session(kit, form):
                 ".codex/sessions/2026/01/02/rollout-a.jsonl",
                 made.codex(kit.cwd, "cd x && pytest -v", LOG),
             )
+        case "codex script":
+            script = (
+                'const r = await tools.exec_command({cmd: "pytest -k \\"a\\""});\ntext(r.output)'
+            )
+            call = {"type": "custom_tool_call", "call_id": "c", "name": "exec", "input": script}
+            lines = made.codex(kit.cwd, "", LOG).splitlines()
+            for n, record in enumerate(map(json.loads, lines)):
+                if record["payload"].get("type") == "function_call":
+                    call["call_id"] = record["payload"]["call_id"]
+                    lines[n] = json.dumps(record | {"payload": call})
+            kit.write(".codex/sessions/2026/01/02/rollout-a.jsonl", "\n".join(lines))
         case "gemini json":
             kit.write(
                 ".gemini/tmp/p/chats/session-a.json", json.dumps({"messages": [message]}, indent=2)
@@ -69,7 +80,15 @@ def write_session(kit, form):
 
 @pytest.mark.parametrize(
     "form",
-    ["claude-code", "codex", "gemini json", "gemini lines", "opencode database", "opencode files"],
+    [
+        "claude-code",
+        "codex",
+        "codex script",
+        "gemini json",
+        "gemini lines",
+        "opencode database",
+        "opencode files",
+    ],
 )
 def test_every_host_gives_the_engines_own_figures_and_nothing_is_written(kit, form):
     write_session(kit, form)

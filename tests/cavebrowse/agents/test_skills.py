@@ -1,3 +1,4 @@
+import errno
 import json
 import re
 import shlex
@@ -5,8 +6,10 @@ import shlex
 import pytest
 import yaml
 
+from cavebase.errors import CaveError
 from cavebrowse.agents import skills
 from cavebrowse.agents.skills import commands
+from cavebrowse.ipc import connection, sandbox
 from cavebrowse.operations.agents import SKILLS
 from tests.support import oracle
 from tests.support.cli import uid
@@ -76,3 +79,15 @@ def test_whatever_is_uninstalled_last_takes_the_directories_along(kit):
         kit("hooks", verb)
         kit("skill", verb, "claude-code", "cavebrowse")
     assert kit.tree() == before
+
+
+def test_in_codexs_sandbox_the_cause_and_the_setting_are_named(kit, monkeypatch):
+    def blocked(*_):
+        raise PermissionError(errno.EPERM, "Operation not permitted")
+
+    monkeypatch.setattr(connection, "offer", blocked)
+    env = {"HOME": str(kit.home)}
+    for inside, cause in ({}, "CAVEMAN_HOME"), ({"CODEX_THREAD_ID": "1"}, r"sandbox.*prefix_rule"):
+        with pytest.raises(CaveError, match=cause):
+            connection.submit(b"", [], env | inside, start=True)
+    assert sandbox.RULE in kit("skill", "install", "codex") and "shrink" not in sandbox.RULE

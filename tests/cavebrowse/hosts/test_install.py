@@ -3,13 +3,17 @@ import os
 import stat
 import sys
 import tomllib
+from pathlib import Path
 
 import pytest
 
 from cavebase.errors import CaveError, UsageError
 from cavebrowse import operations
 from cavebrowse.agents.hosts import files, jsonc
+from cavebrowse.agents.hosts.entries import entry_in, server_of
+from cavebrowse.agents.hosts.places import host_named
 from cavebrowse.ipc.client import run_locally
+from cavebrowse.operations.model import Call
 from cavebrowse.operations.validate import request_of
 from tests.support.cli import PROGRAM
 
@@ -21,6 +25,8 @@ PLACES = [
     ("cursor", ".cursor/mcp.json", ".cursor/mcp.json", "mcpServers"),
     ("vscode", f"{APPS}/Code/User/mcp.json", ".vscode/mcp.json", "servers"),
     ("gemini", ".gemini/settings.json", ".gemini/settings.json", "mcpServers"),
+    ("qwen", ".qwen/settings.json", ".qwen/settings.json", "mcpServers"),
+    ("pi", ".pi/agent/mcp.json", ".pi/mcp.json", "mcpServers"),
 ]
 JSONC = """\
 // mine
@@ -193,3 +199,51 @@ def test_the_command_checks_flags_and_writes_whole_paths(cli):
     settings = json.loads((cli.home / ".gemini" / "settings.json").read_text())
     args = settings["mcpServers"]["cavebrowse"]["args"]
     assert args == ["mcp", "--read-only", "--root", str(cli.cwd)]
+
+
+@pytest.mark.parametrize("host", ["opencode", "kilo"])
+def test_opencode_and_kilo_get_one_list_in_the_file_that_is_there(run, tmp_path, host):
+    path = written(tmp_path / f".config/{host}/{host}.jsonc", JSONC)
+    run("install", host, env := {"CAVEMAN_HOME": str(tmp_path / "c")})
+    entry = read(path)["mcp"]["cavebrowse"]
+    assert (entry["command"], entry["environment"]) == ([PROGRAM, "mcp"], env)
+    run("uninstall", host, env)
+    assert path.read_text() == JSONC
+
+
+@pytest.mark.parametrize("name", ["codex", "gemini"])
+def test_variables_that_a_host_strips_are_passed_by_name(run, tmp_path, name):
+    env = {"HOME": str(tmp_path), "DISPLAY": ":1", "XAUTHORITY": "/x", "CAVEMAN_SECRET_A": "hush"}
+    run("install", name, env)
+    call = Call(None, str(tmp_path), env)
+    file = (host := host_named(name, call)).file(call, project=False)
+    assert "hush" not in Path(file).read_text()
+    given = server_of(entry_in(file, host), host, env | {"OTHER_KEY": "k"}).env
+    assert given.items() >= env.items() and "OTHER_KEY" not in given
+
+
+def test_doctor_starts_each_entry_and_says_what_is_wrong(cli):
+    good = {"command": PROGRAM, "args": ["mcp", "--tools", "engine"]}
+    entries = {
+        ".claude.json": good,
+        ".cursor/mcp.json": {"command": "/gone/cavebrowse"},
+        ".gemini/settings.json": good | {"args": ["mcp", "--tools", "brwser"]},
+        ".qwen/settings.json": good | {"args": "mcp", "env": []},
+        "work/.vscode/mcp.json": good,
+    }
+    for file, entry in entries.items():
+        written(cli.home / file, json.dumps({"mcpServers": {"cavebrowse": entry}}))
+    # As an earlier release wrote it: Codex would keep DISPLAY from this server.
+    table = f'[mcp_servers.cavebrowse]\ncommand = "{PROGRAM}"\nargs = ["mcp", "--headed"]'
+    written(cli.home / ".codex/config.toml", table)
+    result = cli.run("doctor", "--json", env={"DISPLAY": ":77"})
+    found = {
+        each["check"]: (each["ok"], each["detail"]) for each in json.loads(result.out)["checks"]
+    }
+    assert result.status == 1 and "vscode" not in found
+    assert found["claude-code"] == (True, "its server started and listed 5 tools")
+    causes = {"cursor": "is not there", "gemini": "brwser", "qwen": "cannot be read"}
+    for name, cause in (
+        causes | {"codex": "no display"} if sys.platform == "linux" else causes
+    ).items():
+        assert not found[name][0] and cause in found[name][1]

@@ -71,6 +71,7 @@ def test_a_trial_runs_twice_and_reports_the_providers_figures(cli, claude, provi
     first, second = map(json.loads, result.out.splitlines())
     assert first["stdin"] == second["stdin"] == "Hi"
     assert not first["argv"] and second["argv"]  # our tools are part of what is on trial
+    assert "ENABLE_TOOL_SEARCH" in second["env"].keys() - first["env"].keys()
     report = cli.json("trial", "report")
     for run, seen in (("without", provider.seen[:2]), ("with", provider.seen[2:])):
         usage = report[run]["provider"]

@@ -138,6 +138,37 @@ def test_aider_gets_only_variables_that_its_own_sources_overrule(sent):
     assert sent("aider").keys() == {"ANTHROPIC_BASE_URL", "OPENAI_API_BASE", "GEMINI_API_BASE"}
 
 
+@pytest.mark.parametrize(
+    ("files", "env", "expected"),
+    [
+        ({}, {}, None),
+        ({".qwen/.env": f"OPENAI_BASE_URL={B}"}, {"OPENAI_BASE_URL": A}, A),
+        ({".qwen/.env": f"OPENAI_BASE_URL={B}", ".env": f"OPENAI_BASE_URL={A}"}, {}, B),
+        ({".qwen/settings.json": json.dumps({"env": {"OPENAI_BASE_URL": A}})}, {}, A),
+        ({".qwen/.env": f"OPENAI_BASE_URL={B}", "p/.env": f"OPENAI_BASE_URL={A}"}, {}, None),
+    ],
+)
+def test_qwen_is_redirected_only_from_an_address_that_it_surely_has(sent, files, env, expected):
+    assert sent("qwen", files, env) == ({"OPENAI_BASE_URL": expected} if expected else {})
+
+
+def test_hermes_keeps_a_subscription_away_from_the_proxy(sent):
+    assert sent("hermes") == {"ANTHROPIC_BASE_URL": ANTHROPIC}
+    assert sent("hermes", {".hermes/.env": "ANTHROPIC_TOKEN=t"}) == {}
+
+
+def test_pi_has_its_addresses_in_a_file(sent):
+    files = {".pi/agent/models.json": json.dumps({"providers": {"openai": {"baseUrl": A}}})}
+    assert list(sent("pi", files).values()) == [ANTHROPIC, A, GOOGLE + "/v1beta"]
+
+
+def test_a_cloud_is_proxied_if_its_address_is_set_and_its_requests_are_not_signed(sent):
+    env = {"ANTHROPIC_BEDROCK_BASE_URL": B, "ANTHROPIC_VERTEX_BASE_URL": A}
+    assert sent("claude", env=env).keys() == {"ANTHROPIC_BASE_URL", "ANTHROPIC_VERTEX_BASE_URL"}
+    assert sent("claude", env=env | {"AWS_BEARER_TOKEN_BEDROCK": KEY}).items() >= env.items()
+    assert sent("claude", upstream=[A]).keys() == {"ANTHROPIC_BASE_URL"}
+
+
 def test_each_variable_keeps_its_own_upstream(sent):
     both = sent("python", env={"OPENAI_BASE_URL": A, "OPENAI_API_BASE": B})
     assert (both["OPENAI_BASE_URL"], both["OPENAI_API_BASE"], both[GEMINI]) == (A, B, GOOGLE)
@@ -176,6 +207,10 @@ def merged(**entry):
 def test_opencode_is_asked_for_its_settings(sent, opencode):
     files = {"p/sub/merged": merged(options={"baseURL": A}), "p/merged": merged()}
     env = {"OPENAI_BASE_URL": B, "ANTHROPIC_BASE_URL": ANTHROPIC}
+    for upstream in ([], [A]):  # a provider with no key gets no address, or it would be listed
+        assert list(sent("opencode", files, env, upstream)) == ["provider.openai.options.baseURL"]
+    env["ANTHROPIC_API_KEY"] = KEY
+    files[".local/share/opencode/auth.json"] = '{"google": {}}'
     assert list(sent("opencode run ..", files, env).values()) == [
         ANTHROPIC + "/v1",
         A,

@@ -3,16 +3,24 @@
 Each module has a `find(addresses, call)`. It returns the variables and settings that we may point
 at the proxy, each with the address that it stands for, or "" for the provider's own. It reads only
 the sources that ours would displace: a stronger one takes the request past the proxy by itself.
+A module may also have an `in_use(addresses, call)`, which picks those that --upstream URL is for.
 """
 
 import re
+import subprocess
+import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from shutil import which
 from typing import Any
 
 from cavebase.errors import UsageError
 from cavebrowse.agents.hosts.settings import Settings
+from cavebrowse.engine.child import cannot_start
+from cavebrowse.operations.proxy import AgentCall
 from cavebrowse.proxy.routes import checked
+
+_SECONDS = 60
 
 
 def unclear(provider: str, why: str) -> UsageError:
@@ -44,6 +52,29 @@ def dotenv_value(file: Path, name: str) -> str:
     gap = r"[^\S\n]*"
     assignment = rf"""^{gap}(?:export{gap})?{name}{gap}[=:]{gap}["'`]?{gap}([^\s"'`#]*)"""
     return str(["", *re.findall(assignment, text_of(file), re.MULTILINE)][-1])
+
+
+def asked(call: AgentCall, words: Sequence[str], folder: str) -> tuple[int, bytes]:
+    """The status and output of the agent's own program."""
+    program = call.args.command[0]
+    if not (path := which(program)):
+        raise cannot_start(program, FileNotFoundError("not found"))
+    # A file, because a plugin's child could hold a pipe open.
+    with tempfile.TemporaryFile() as output:
+        try:
+            done = subprocess.run(
+                [Path(path).absolute(), *words],
+                cwd=folder,
+                env={**call.env, "PWD": folder},
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=subprocess.DEVNULL,
+                timeout=_SECONDS,
+            )
+        except (OSError, subprocess.SubprocessError):
+            return 1, b""
+        output.seek(0)
+        return done.returncode, output.read()
 
 
 def options_in(command: Sequence[str]) -> Sequence[str]:

@@ -16,6 +16,8 @@ SYSTEM_FOLDERS = ("/etc/gemini-cli", "/Library/Application Support/GeminiCli")
 
 def find(addresses: Mapping[str, Address], call: AgentCall) -> dict[str, str]:
     (name,) = addresses["gemini"].variables
+    if name not in call.env and _would_use_the_machines_account(call):
+        return {}  # which our variable would turn it from
     if name in call.env:  # even an empty one keeps the file's out
         return {name: ""} | gateways.from_environment([name], call.env)
     file = next((file for file in _dotenv_files(call) if file.exists()), None)
@@ -27,6 +29,25 @@ def find(addresses: Mapping[str, Address], call: AgentCall) -> dict[str, str]:
     if ".gemini" not in str(file) and name in (_setting(call, "advanced.excludedEnvVars") or ()):
         return {name: ""}
     return {name: checked(url, f"{name} in {file}")}
+
+
+def would_choose_its_key(call: AgentCall) -> bool:
+    """Whether no way to sign in is selected, and its variables leave it the API key."""
+    others = (_variable(call, f"GOOGLE_GENAI_USE_{way}") for way in ("GCA", "VERTEXAI"))
+    is_open = not _setting(call, "security.auth.selectedType") and "true" not in others
+    return is_open and bool(_variable(call, "GEMINI_API_KEY"))
+
+
+def _would_use_the_machines_account(call: AgentCall) -> bool:
+    told = (_variable(call, name) for name in ("CLOUD_SHELL", "GEMINI_CLI_USE_COMPUTE_ADC"))
+    return "true" in told and not (
+        _variable(call, "GEMINI_API_KEY") or _setting(call, "security.auth.selectedType")
+    )
+
+
+def _variable(call: AgentCall, name: str) -> str:
+    file = next((file for file in _dotenv_files(call) if file.exists()), None)
+    return call.env.get(name, gateways.dotenv_value(file, name) if file else "")
 
 
 def _dotenv_files(call: AgentCall) -> Iterator[Path]:

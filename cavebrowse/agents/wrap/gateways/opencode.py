@@ -1,21 +1,24 @@
-"""OpenCode merges a dozen files with settings from servers, so we ask it for the result."""
+"""OpenCode and Kilo merge a dozen files with settings from servers, so we ask for the result."""
 
 import os
-import subprocess
-import tempfile
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
-from shutil import which
 
 import msgspec
 
+from cavebase.errors import CaveError
+from cavebrowse.agents.hosts.places import own_directory
 from cavebrowse.agents.wrap import gateways
 from cavebrowse.agents.wrap.profile import Address
-from cavebrowse.engine.child import cannot_start
 from cavebrowse.operations.proxy import AgentCall
 from cavebrowse.proxy.routes import PROVIDERS, checked
 
-_SECONDS = 60
+_KEYS = {
+    "anthropic": ["ANTHROPIC_API_KEY"],
+    "openai": ["OPENAI_API_KEY"],
+    "google": ["GOOGLE_GENERATIVE_AI_API_KEY", "GEMINI_API_KEY", "GOOGLE_API_KEY"],
+}
 _VARIABLES = {"anthropic": ["ANTHROPIC_BASE_URL"], "openai": ["OPENAI_BASE_URL"], "gemini": []}
 
 
@@ -38,14 +41,36 @@ class _Config(msgspec.Struct):
 
 
 def find(addresses: Mapping[str, Address], call: AgentCall) -> dict[str, str]:
-    configs = [_config_in(folder, call, next(iter(addresses))) for folder in _folders(call)]
+    configs = _configs(call, next(iter(addresses)))
     found = {}
-    for provider, address in addresses.items():
+    for provider, address in in_use(addresses, call, configs).items():
         urls = {_own(provider, address, config, call) for config in configs}
         if len(urls) > 1:
             raise gateways.unclear(provider, "a folder among its arguments has another address")
         found[address.setting] = urls.pop()
     return found
+
+
+def in_use(
+    addresses: Mapping[str, Address], call: AgentCall, configs: list[_Config] | None = None
+) -> dict[str, Address]:
+    """It lists every model of a provider that has an address, so one with no key gets none."""
+    if configs is None:
+        try:
+            configs = _configs(call, "")
+        except CaveError:
+            return dict(addresses)
+    known = {name for config in configs for name in config.provider}
+    known |= {name for name, keys in _KEYS.items() if any(map(call.env.get, keys))}
+    stored = gateways.text_of(Path(own_directory(_name(call), call), "auth.json"))
+    with suppress(msgspec.DecodeError):
+        logins = call.env.get(f"{_name(call).upper()}_AUTH_CONTENT") or stored
+        known |= msgspec.json.decode(logins, type=dict[str, msgspec.Raw]).keys()
+    return {name: each for name, each in addresses.items() if each.setting.split(".")[1] in known}
+
+
+def _configs(call: AgentCall, provider: str) -> list[_Config]:
+    return [_config_in(folder, call, provider) for folder in _folders(call)]
 
 
 def _own(provider: str, address: Address, config: _Config, call: AgentCall) -> str:
@@ -68,24 +93,13 @@ def _folders(call: AgentCall) -> set[str]:
 
 
 def _config_in(folder: str, call: AgentCall, provider: str) -> _Config:
-    program = call.args.command[0]
-    if not (path := which(program)):
-        raise cannot_start(program, FileNotFoundError("not found"))
     pure = ["--pure"] * ("--pure" in gateways.options_in(call.args.command))
-    # A file, because a plugin's child could hold a pipe open.
-    with tempfile.TemporaryFile() as output:
-        try:
-            subprocess.run(
-                [Path(path).absolute(), "debug", "config", *pure],
-                cwd=folder,
-                env={**call.env, "PWD": folder},
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=subprocess.DEVNULL,
-                timeout=_SECONDS,
-                check=True,
-            )
-            output.seek(0)
-            return msgspec.json.decode(output.read(), type=_Config)
-        except (OSError, subprocess.SubprocessError, msgspec.DecodeError):
-            raise gateways.unclear(provider, "`opencode debug config` gave no settings") from None
+    status, output = gateways.asked(call, ["debug", "config", *pure], folder)
+    with suppress(msgspec.DecodeError):
+        if status == 0:
+            return msgspec.json.decode(output, type=_Config)
+    raise gateways.unclear(provider, f"`{_name(call)} debug config` gave no settings")
+
+
+def _name(call: AgentCall) -> str:
+    return os.path.basename(call.args.command[0])

@@ -1,0 +1,30 @@
+"""OpenClaw gets a settings file that includes the user's own, and then overrides the addresses."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from cavebrowse.agents.hosts.places import own_directory
+from cavebrowse.agents.wrap.launch import Launch
+from cavebrowse.operations.proxy import AgentCall
+
+
+@contextmanager
+def prepared(launch: Launch, call: AgentCall, folder: Path) -> Iterator[Launch]:
+    if not launch.settings:
+        yield launch
+        return
+    usual = os.path.join(own_directory("openclaw", call), "openclaw.json")
+    theirs = Path(call.path(call.env.get("OPENCLAW_CONFIG_PATH") or usual))
+    included = {"$include": str(theirs)} if theirs.is_file() else {}
+    (file := folder / "openclaw.json").write_text(json.dumps(included | launch.settings))
+    roots = [theirs.parent, theirs.resolve().parent, call.env.get("OPENCLAW_INCLUDE_ROOTS")]
+    variables = {
+        "OPENCLAW_CONFIG_PATH": str(file),
+        "OPENCLAW_STATE_DIR": own_directory("openclaw", call),
+        "OPENCLAW_INCLUDE_ROOTS": os.pathsep.join(map(str, filter(None, roots))),
+        "OPENCLAW_CONFIG_READONLY": "1",  # a change to our file would be lost
+    }
+    yield launch._replace(env=launch.env | variables)

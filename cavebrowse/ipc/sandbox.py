@@ -1,0 +1,21 @@
+"""Codex runs commands in a sandbox, where a socket cannot be reached or made."""
+
+import errno
+from collections.abc import Mapping
+
+# Not all of cavebrowse, since `shrink` and `wrap` run any command that they are given.
+_COMMANDS = '"snapshot", "act", "rows", "eval", "console", "network", "tabs", "screenshot", '
+_COMMANDS += '"recover", "close"'
+RULE = f'prefix_rule(pattern=["cavebrowse", [{_COMMANDS}]], decision="allow")'
+ADVICE = f"add this line to ~/.codex/rules/default.rules: {RULE}"
+_SIGNS = ("CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED", "CODEX_THREAD_ID")
+
+
+def explanation(error: OSError, env: Mapping[str, str]) -> str:
+    """Empty unless the sandbox is the cause."""
+    if error.errno not in (errno.EPERM, errno.EROFS) or not any(map(env.get, _SIGNS)):
+        return ""
+    return (
+        "Codex's sandbox blocks it; run this command with escalated permissions, "
+        f"or ask the user to {ADVICE}"
+    )
