@@ -23,8 +23,8 @@ _SHORTEST_UNKNOWN_START = 6  # with fewer, a page of guesses could spell a secre
 _SHORTEST_PERSONAL = 4
 _SHORTEST_ANYWHERE = 8
 _SECRET_PARAMETER = re.compile(
-    r"(?<=[?&#;])([\w.-]*(?:password|passwd|pwd|secret|token|api[_-]?key|signature|credential)"
-    r"[\w.-]*|pass|key|sig|auth|code)=[^&#\s\"]+",
+    r"(?<=[?&#;])([\w.-]{0,64}(?:password|passwd|pwd|secret|token|api[_-]?key|signature|credential)"
+    r"[\w.-]{0,64}|pass|key|sig|auth|code)=[^&#\s\"]+",
     re.IGNORECASE,
 )
 _JSON_STRING = re.compile(rb'"[^"\\]*(?:\\.[^"\\]*)*"')

@@ -116,7 +116,7 @@ def test_a_lone_surrogate_and_a_huge_result_do_not_end_the_server(host, site):
         ("browser_snapshot", {"qury": "a"}, "did you mean query"),
         ("browser_snapshot", {"wait": 30_001}, "0 to 30000"),
         ("browser_snapshot", {"url": {"a": 1}}, "give text"),
-        ("browser_snapshot", {"session": "default"}, "no argument 'session'"),
+        ("browser_snapshot", {"session": "a" * 65}, "64"),
         ("browser_snapshot", {"allow_domain": ["localhost"]}, "with --allow-domain"),
         ("browser_snapshot", {"view": "tabs", "budget": 60}, "does not apply"),
         ("browser_snapshot", {"full": True, "budget": 60}, ": full and budget"),
