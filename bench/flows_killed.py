@@ -74,9 +74,14 @@ def kill(victim: str, running: subprocess.Popen[bytes], chance: random.Random, p
         if victim == "service":
             os.kill(pids["pid"], signal.SIGKILL)
         elif victim == "browser":
-            os.kill(chance.choice(pids["sessions"])["browser_pid"], signal.SIGKILL)
+            os.kill(chance.choice(_browsers(pids)), signal.SIGKILL)
         else:
             running.send_signal(signal.SIGKILL if victim == "command" else signal.SIGINT)
+
+
+def _browsers(pids: Any) -> list[int]:
+    """A session whose browser was killed has none for a while."""
+    return [each["browser_pid"] for each in pids["sessions"] if each["browser_pid"]]
 
 
 def run(folder: Path, rows: int, jobs: int, seed: int, rows_a_life: int) -> Tally:
@@ -97,7 +102,7 @@ def run(folder: Path, rows: int, jobs: int, seed: int, rows_a_life: int) -> Tall
                 while _has_sent(running, received, chance.randint(1, 2 * rows_a_life)):
                     pids = json.loads(command("status", "--json"))
                     time.sleep(chance.uniform(0, 0.5))
-                    if running.poll() is None and pids["sessions"]:
+                    if running.poll() is None and _browsers(pids):
                         kill(victim := chance.choice(VICTIMS), running, chance, pids)
                         kills[victim] += 1
                         is_left_alone = False
@@ -132,7 +137,7 @@ def main() -> int:
     parser.add_argument("--rows", type=int, default=500)
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--rows-a-life", type=int, default=10, help="between two kills, on average")
+    parser.add_argument("--rows-a-life", type=int, default=15, help="between two kills, on average")
     args = parser.parse_args()
     with TemporaryDirectory(ignore_cleanup_errors=True) as home:
         os.environ["CAVEMAN_HOME"] = home
