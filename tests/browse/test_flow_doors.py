@@ -14,6 +14,7 @@ STEPS = [['"Close" in "TK-20"', "click"], ["Reason", "fill", "Solved"], ["Confir
 WIDGETS = """<div><p>Digest</p><div class="toggle-switch on" role=switch aria-checked=true style="width:40px;height:20px;cursor:pointer"
 onclick="this.ariaChecked = false; report('digest')"><div class=toggle-knob></div></div></div>
 <label>Size <select onchange=report(value)><option>S<option>L</select></label>
+<button data-action=pin-note onclick="report('pin'); this.remove()"><svg width=9 height=9></svg></button>
 <input aria-label=Find onkeydown="event.key === 'Escape' && report('esc')">
 <button onclick="report(event.shiftKey + prompt('Why?')); this.remove()">Ask</button><iframe src={}></iframe>"""
 
@@ -63,9 +64,11 @@ def test_an_export_does_in_playwright_what_was_recorded(browser, site, tmp_path,
     browser.act(
         *"switch uncheck --then Size select L --then Find press esc --then Ask click shift".split()
     )
-    browser.act("accept", 'it\'s "so"', "--then", "Note", "upload", note)
+    browser.act(
+        "accept", 'it\'s "so"', "--then", "Note", "upload", note, "--then", "pin note", "click"
+    )
     widgets = exported("widgets")
-    recorded = sorted(site.reported(6)[1:])
+    recorded = sorted(site.reported(7)[1:])
     site.reports.clear()
     chrome = os.environ.get("CAVEMAN_BROWSE_CHROME") or shutil.which("chromium")
     with sync_playwright() as playwright:
@@ -76,4 +79,4 @@ def test_an_export_does_in_playwright_what_was_recorded(browser, site, tmp_path,
         site.page(desk([3, 31, 3]), "/desk")
         with pytest.raises(Error, match="strict mode"):
             close(page)
-    assert sorted(site.reported(6)) == sorted(["TK-3: Solved", *recorded])
+    assert sorted(site.reported(7)) == sorted(["TK-3: Solved", *recorded])
