@@ -33,7 +33,8 @@ def private_home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("CAVEMAN_HOME", str(home / ".caveman"))
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")  # nor its keyring
-    for name in ("CAVEMAN_CCR_DB", "CAVEMAN_CCR_MAX_BYTES", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
+    of_the_store = ("CAVEMAN_CCR_DB", "CAVEMAN_CCR_MAX_BYTES", "CAVEMAN_CCR_RETENTION")
+    for name in (*of_the_store, "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
         monkeypatch.delenv(name, raising=False)
     return home
 

@@ -13,6 +13,7 @@ from cavebrowse.operations.engine import Compress, Detect, Retrieve
 from cavebrowse.operations.model import Call
 from cavebrowse.operations.results import Reply
 from cavebrowse.store import open_store
+from cavebrowse.store.ccr import nearly_full
 
 
 def compress(call: Call[Compress]) -> Reply:
@@ -23,9 +24,12 @@ def compress(call: Call[Compress]) -> Reply:
     kind = "toon" if args.toon else args.type
     job = Job(open_store(call.env, call.cwd), call.env, kind, args.query, args.budget)
     result = job.run_on_file(_source(call))
+    whole = result.report()
+    if percent := job.store.percent_if_nearly_full():
+        whole["warning"] = nearly_full(percent, call.frontend)
     if args.json:
-        return Reply(json.dumps({"compressed": result.compressed, **result.report()}))
-    report = {name: value for name, value in result.report().items() if value is not None}
+        return Reply(json.dumps({"compressed": result.compressed, **whole}))
+    report = {name: value for name, value in whole.items() if value is not None}
     return Reply(result.data, json.dumps(report))
 
 

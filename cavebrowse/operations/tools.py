@@ -119,10 +119,13 @@ class Stats(Request[Reply]):
 
 @_store("gc", "tools.storage:gc")
 class Gc(Request[Reply]):
-    """remove old originals from the store
+    """remove old originals from the store, and old screenshots
 
-    An original's age counts from the last time that its handle was printed.
+    An original's age counts from the last time that its handle was printed. A screenshot that was
+    saved with --output is left alone. The age defaults to CAVEMAN_CCR_RETENTION.
     """
 
-    older_than: Annotated[str, arg("as in 30m, 12h, 7d or 4w; 0 removes all", metavar="AGE")]
+    older_than: Annotated[
+        str | None, arg("as in 30m, 12h, 7d or 4w; 0 removes all", metavar="AGE")
+    ] = None
     json: Json = False

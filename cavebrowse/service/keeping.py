@@ -1,6 +1,8 @@
 """Stores originals, with passwords hidden, before their short forms are printed."""
 
 import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -11,9 +13,19 @@ from cavebrowse import tokens
 from cavebrowse.operations.model import Call
 from cavebrowse.service.launch_options import is_set
 from cavebrowse.store import Store, StoreError, open_store
+from cavebrowse.store.ccr import nearly_full
+from cavebrowse.store.chains import repack
 
 TREE = "a11y"
 _AFTER_THE_ANSWER_SECONDS = 0.004
+_REPACK_BY_SECONDS = 1  # for a call that records no view
+_USUAL_TIMEOUT = 26_000
+_MOST_PAGES = 256
+
+_afterwards = ThreadPoolExecutor(1)  # in order, so that a tree is repacked before the next
+_last_trees: dict[tuple[Store, object], str] = {}
+_to_repack: list[tuple[Store, str, str]] = []  # a tree, and the one before it
+_warned: dict[Store, int | None] = {}  # each percent is told once
 
 
 class Kept(NamedTuple):
@@ -29,27 +41,52 @@ def store_for(call: Call) -> Store:
 async def keep_look(call: Call, look: Look) -> Kept:
     store = store_for(call)
 
-    def put() -> Kept:
-        try:
-            handle = look.handles.get(store)
-            if not (handle and store.renew(handle)):
-                handle = look.handles[store] = store.put(look.payload(), TREE, look.layouts())
-        except StoreError as error:
-            return _not_kept(call, error)
-        return Kept(handle, handle)
+    def put() -> str:
+        handle = look.handles.get(store)
+        if not (handle and store.renew(handle)):
+            handle = look.handles[store] = store.put(look.payload(), TREE, look.layouts())
+        return handle
 
-    return await asyncio.to_thread(put)
+    known = look.handles.get(store)
+    kept = await _kept(call, store, put)
+    if kept.handle and kept.handle != known:
+        if earlier := _follow(store, look, kept.handle):
+            _to_repack.append((store, kept.handle, earlier))
+            asyncio.get_running_loop().call_later(_REPACK_BY_SECONDS, _repack_later)
+    return kept
+
+
+def _follow(store: Store, look: Look, handle: str) -> str | None:
+    """Note a page's tree, and return the one before it: of the same load, or else the same URL."""
+    pages = [(store, look.readings[0].tree.document), (store, hash(look.page.url))]
+    earlier = [_last_trees.pop(page) for page in pages if page in _last_trees]
+    _last_trees.update(dict.fromkeys(pages, handle))
+    while len(_last_trees) > _MOST_PAGES:
+        del _last_trees[next(iter(_last_trees))]
+    return earlier[0] if earlier else None
 
 
 async def keep(call: Call, secrets: Secrets, payload: str | bytes, content_type: str) -> Kept:
     data = payload.encode(errors="replace") if isinstance(payload, str) else payload
     if content_type != "rows":  # which is JSON, and whose cells were hidden one by one
         data = secrets.hide_in_bytes(data)
+    store = store_for(call)
+    return await _kept(call, store, lambda: store.put(data, content_type))
+
+
+async def _kept(call: Call, store: Store, put: Callable[[], str]) -> Kept:
+    """A locked store must not use up the call's time, which would be blamed on the page."""
+    seconds = (getattr(call.args, "timeout", None) or _USUAL_TIMEOUT) / 2000
     try:
-        handle = await asyncio.to_thread(store_for(call).put, data, content_type)
+        handle = await asyncio.wait_for(asyncio.to_thread(put), seconds)
     except StoreError as error:
-        return _not_kept(call, error)
-    return Kept(handle, handle)
+        return Kept(None, "no handle: " + escape_unsafe(error.worded_for(call.frontend).message))
+    except TimeoutError:
+        return Kept(None, f"no handle: the store was locked or busy for {seconds:g} s")
+    percent = store.percent_if_nearly_full()
+    is_news, _warned[store] = percent != _warned.get(store), percent
+    warning = f"{nearly_full(percent, call.frontend)}; " if percent and is_news else ""
+    return Kept(handle, warning + handle)
 
 
 async def keep_start(
@@ -74,17 +111,20 @@ def start_of(text: str, budget: int, trailer: str) -> str:
 
 
 def record_later(call: Call, handle: str | None, shown: str) -> None:
-    """For `stats`. It need not hold up the answer."""
-    store = store_for(call)
-
-    def record() -> None:
-        with suppress(StoreError):
-            store.record_uncounted(TREE, handle or "", shown)
-
+    """Note the view for `stats`, and shrink its tree. Neither need hold up the answer."""
+    _repack_later()
     if handle:
-        loop = asyncio.get_running_loop()
-        loop.call_later(_AFTER_THE_ANSWER_SECONDS, loop.run_in_executor, None, record)
+        _later(store_for(call).record_uncounted, TREE, handle, shown)
 
 
-def _not_kept(call: Call, error: StoreError) -> Kept:
-    return Kept(None, "no handle: " + escape_unsafe(error.worded_for(call.frontend).message))
+def _repack_later() -> None:
+    while _to_repack:
+        _later(repack, *_to_repack.pop(0))
+
+
+def _later(work: Callable[..., object], *args: object) -> None:
+    def run() -> None:
+        with suppress(StoreError):
+            work(*args)
+
+    asyncio.get_running_loop().call_later(_AFTER_THE_ANSWER_SECONDS, _afterwards.submit, run)

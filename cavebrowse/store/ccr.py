@@ -2,23 +2,25 @@
 
 import hashlib
 import json
-import os
 import sqlite3
+import struct
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
 from typing import NamedTuple
 
 import zstandard
 
-from cavebase.advice import Way
-from cavebase.errors import CaveError, UsageError
-from cavebrowse import paths
-from cavebrowse.store import handles
-from cavebrowse.store.database import IN_MEMORY, Database, StoreError, has_table
+from cavebase.advice import Frontend, Way, worded
+from cavebase.errors import CaveError
+from cavebrowse.store import deltas, handles
+from cavebrowse.store.database import Database, StoreError, at_one_moment, has_table
 
 DEFAULT_MAX_BYTES = 512 * 2**20
+MAKE_ROOM = Way("command", "gc --older-than 7d")
+UNREADABLE = (zstandard.ZstdError, struct.error, LookupError, MemoryError)
+LONGEST_CHAIN = 32
+_WARNING_PERCENT = 90
 PAYLOAD_BYTES = "coalesce(length(packed), 0) + coalesce(length(notes), 0)"
 
 _MIGRATIONS = (
@@ -52,6 +54,7 @@ class Store:
     def __init__(self, path: str, max_bytes: int = DEFAULT_MAX_BYTES) -> None:
         self.database = Database(path, "ccr", _MIGRATIONS, "cave_ccr_unavailable")
         self.max_bytes = max_bytes
+        self._used = 0  # when last read or written
 
     def put(self, payload: bytes, content_type: str, notes: bytes = b"") -> str:
         """Store `payload` and return its handle. At the cap it refuses, and evicts nothing."""
@@ -64,10 +67,12 @@ class Store:
                 (packed, digest),
             ).fetchone()
             handle, intact, replaced = row or (_free_handle(db, digest), False, 0)
-            if intact:
+            growth = len(packed) + len(packed_notes or b"") - replaced
+            # Checking a delta takes longer than writing over it, so that is done only for room.
+            if intact or (replaced and not self._has_room(growth) and _is_sound(db, digest)):
                 _touch(db, handle)
             else:
-                self._reserve(db, len(packed) + len(packed_notes or b"") - replaced)
+                self._reserve(db, growth)
                 db.execute(
                     "INSERT OR REPLACE INTO cavebrowse_payloads VALUES (?, ?, ?, ?, ?, ?)",
                     (digest, handle, content_type, time.time(), packed_notes, packed),
@@ -92,7 +97,7 @@ class Store:
     def get(self, handle: str) -> Stored:
         digits = handles.digits_of(handle)
         if self.database.exists():
-            with self.database.reading() as db:
+            with self.database.reading() as db, at_one_moment(db):
                 found = _ours(db, digits) or _cavemans(db, digits)
             if found:
                 return found
@@ -118,13 +123,19 @@ class Store:
 
     def storage_bytes(self) -> int:
         with self.database.reading() as db:
-            return int(db.execute("SELECT bytes FROM cavebrowse_storage").fetchone()[0])
+            self._used = int(db.execute("SELECT bytes FROM cavebrowse_storage").fetchone()[0])
+            return self._used
 
     def is_full(self) -> bool:
         """At the cap, or still too near it for the last write, which was refused."""
         with self.database.reading() as db:
             used, refused = db.execute("SELECT bytes, refused FROM cavebrowse_storage").fetchone()
         return bool(used + max(refused, 1) > self.max_bytes)
+
+    def percent_if_nearly_full(self) -> int | None:
+        """As this process last saw it, so asking costs nothing."""
+        percent = min(100, self._used * 100 // max(self.max_bytes, 1))
+        return percent if percent >= _WARNING_PERCENT else None
 
     @contextmanager
     def _growing(self) -> Iterator[sqlite3.Connection]:
@@ -134,20 +145,24 @@ class Store:
         except _NoRoom as refusal:
             with self.database.writing() as db:
                 db.execute("UPDATE cavebrowse_storage SET refused = ?", refusal.args)
-            raise StoreError(
-                "cave_ccr_budget_exceeded",
-                "the store is full",
-                Way("command", "gc --older-than 7d"),
-            ) from None
+            raise StoreError("cave_ccr_budget_exceeded", "the store is full", MAKE_ROOM) from None
+
+    def _has_room(self, size: int) -> bool:
+        return self.storage_bytes() + size <= self.max_bytes or size <= 0
 
     def _reserve(self, db: sqlite3.Connection, size: int) -> None:
-        if size > 0 and self.storage_bytes() + size > self.max_bytes:
+        if not self._has_room(size):
             raise _NoRoom(size)
         db.execute("UPDATE cavebrowse_storage SET bytes = bytes + ?, refused = 0", (size,))
+        self._used += size
 
 
 class _NoRoom(Exception):
     """Carries the size of a refused write out of its transaction."""
+
+
+def nearly_full(percent: int, frontend: Frontend) -> str:
+    return worded((f"the store is {percent}% full, so ", MAKE_ROOM), frontend)
 
 
 def add_to_totals(db: sqlite3.Connection, content_type: str, before: int, after: int) -> None:
@@ -163,15 +178,6 @@ def release(db: sqlite3.Connection, size: int) -> None:
     db.execute("UPDATE cavebrowse_storage SET bytes = bytes - ?", (size,))
 
 
-def open_store(env: Mapping[str, str], cwd: str = "", *, in_memory: bool = False) -> Store:
-    """The store that this environment names. One process shares one connection to it."""
-    limit = env.get("CAVEMAN_CCR_MAX_BYTES", "").strip() or str(DEFAULT_MAX_BYTES)
-    if not limit.isdecimal():
-        raise UsageError(f"CAVEMAN_CCR_MAX_BYTES is {limit!r}; give a number of bytes")
-    named = env.get("CAVEMAN_CCR_DB") or os.path.join(paths.home(env, cwd), "ccr.db")
-    return _shared(IN_MEMORY if in_memory else paths.absolute(named, env, cwd), int(limit))
-
-
 def pack(data: bytes) -> bytes:
     return zstandard.compress(data, 3)
 
@@ -180,9 +186,27 @@ def unpack(packed: bytes) -> bytes:
     return zstandard.decompress(packed)
 
 
-@lru_cache(maxsize=16)
-def _shared(path: str, max_bytes: int) -> Store:
-    return Store(path, max_bytes)
+def chain_of(db: sqlite3.Connection, digest: str) -> list[bytes]:
+    """A payload as it is packed, then the one that it was packed against, and so on."""
+    chain: list[bytes] = []
+    wanted: str | None = digest
+    while wanted:
+        query = "SELECT CAST(packed AS BLOB) FROM cavebrowse_payloads WHERE digest = ?"
+        (packed,) = db.execute(query, (wanted,)).fetchone() or (None,)
+        if packed is None or len(chain) == LONGEST_CHAIN:
+            raise LookupError(wanted)
+        chain.append(packed)
+        wanted = deltas.base_of(packed)
+    return chain
+
+
+def form_of(chain: list[bytes]) -> bytes:
+    """The spread form of the chain's first payload."""
+    form = b""
+    for packed in reversed(chain):
+        is_delta = deltas.is_delta(packed)
+        form = deltas.unpack(packed, form) if is_delta else deltas.spread(unpack(packed))
+    return form
 
 
 def _touch(db: sqlite3.Connection, handle: str) -> bool:
@@ -199,7 +223,7 @@ def _free_handle(db: sqlite3.Connection, digest: str) -> str:
 def _ours(db: sqlite3.Connection, digits: str) -> Stored | None:
     # The handle as it was printed wins over a later payload whose digest starts the same way.
     row = db.execute(
-        "SELECT digest, handle, content_type, notes, packed FROM cavebrowse_payloads"
+        "SELECT digest, handle, content_type, notes, CAST(packed AS BLOB) FROM cavebrowse_payloads"
         " WHERE digest >= ?1 AND digest < ?1 || 'g' ORDER BY handle != 'ccr_' || ?1 LIMIT 1",
         (digits,),
     ).fetchone()
@@ -211,10 +235,19 @@ def _ours(db: sqlite3.Connection, digits: str) -> Stored | None:
             return kept_by_caveman
         raise CaveError("cave_unknown_handle", f"{handle} was removed by gc; make it again")
     try:
-        stored = Stored(handle, unpack(packed), content_type, unpack(notes) if notes else b"")
-    except (zstandard.ZstdError, MemoryError):
+        is_delta = deltas.is_delta(packed)
+        payload = deltas.gathered(form_of(chain_of(db, digest))) if is_delta else unpack(packed)
+        stored = Stored(handle, payload, content_type, unpack(notes) if notes else b"")
+    except UNREADABLE:
         raise _damaged(handle) from None
     return _checked(stored, digest)
+
+
+def _is_sound(db: sqlite3.Connection, digest: str) -> bool:
+    try:
+        return _ours(db, digest) is not None
+    except CaveError:
+        return False
 
 
 def _cavemans(db: sqlite3.Connection, digits: str) -> Stored | None:

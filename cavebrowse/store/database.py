@@ -13,6 +13,9 @@ from cavebrowse.paths import private_directory
 IN_MEMORY = ":memory:"
 _BUSY_SECONDS = 10
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_LOCKED = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
+
+Migrations = Sequence[Sequence[str]]
 
 
 class StoreError(CaveError):
@@ -29,9 +32,7 @@ class Database:
     # ON would zero every freed page, for which a full disk has no room in the log.
     secure_delete = "FAST"
 
-    def __init__(
-        self, path: str, schema: str, migrations: Sequence[Sequence[str]], error_code: str
-    ) -> None:
+    def __init__(self, path: str, schema: str, migrations: Migrations, error_code: str) -> None:
         self.path = path
         self._schema = schema
         self._migrations = migrations
@@ -97,33 +98,37 @@ class Database:
             os.close(os.open(self.path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
 
     def _prepare(self, connection: sqlite3.Connection) -> None:
-        current = self._version(connection) == len(self._migrations)
+        current = self._version(connection, self._schema, self._migrations) == len(self._migrations)
         if not connection.execute("PRAGMA page_count").fetchone()[0]:
             _insist(connection, "PRAGMA auto_vacuum = INCREMENTAL")  # lets `compact` shrink it
         _insist(connection, "PRAGMA journal_mode = WAL")
         connection.execute(f"PRAGMA secure_delete = {self.secure_delete}")
         connection.execute("PRAGMA synchronous = NORMAL")
-        if current:
-            return
-        with _transaction(connection):
-            connection.execute(
-                "CREATE TABLE IF NOT EXISTS cavebrowse_schema"
-                " (name TEXT PRIMARY KEY, version INTEGER NOT NULL)"
-            )
-            for statements in self._migrations[self._version(connection) :]:
-                for statement in statements:
-                    connection.execute(statement)
-            connection.execute(
-                "INSERT OR REPLACE INTO cavebrowse_schema VALUES (?, ?)",
-                (self._schema, len(self._migrations)),
-            )
+        if not current:
+            with _transaction(connection):
+                self.migrate(connection, self._schema, self._migrations)
 
-    def _version(self, connection: sqlite3.Connection) -> int:
+    def migrate(self, connection: sqlite3.Connection, schema: str, migrations: Migrations) -> None:
+        """Within a transaction. A process that does not know a schema's name is blind to it."""
+        if not (due := migrations[self._version(connection, schema, migrations) :]):
+            return
+        connection.execute(
+            "CREATE TABLE IF NOT EXISTS cavebrowse_schema"
+            " (name TEXT PRIMARY KEY, version INTEGER NOT NULL)"
+        )
+        for statements in due:
+            for statement in statements:
+                connection.execute(statement)
+        connection.execute(
+            "INSERT OR REPLACE INTO cavebrowse_schema VALUES (?, ?)", (schema, len(migrations))
+        )
+
+    def _version(self, connection: sqlite3.Connection, schema: str, migrations: Migrations) -> int:
         if not has_table(connection, "cavebrowse_schema"):
             return 0
         query = "SELECT version FROM cavebrowse_schema WHERE name = ?"
-        version: int = (connection.execute(query, (self._schema,)).fetchone() or (0,))[0]
-        if version > len(self._migrations):
+        version: int = (connection.execute(query, (schema,)).fetchone() or (0,))[0]
+        if version > len(migrations):
             raise StoreError(
                 self._error_code,
                 f"{self.path} has schema version {version} and was left untouched; "
@@ -134,8 +139,10 @@ class Database:
     def _explain(self, error: Exception) -> StoreError:
         self.close()
         problem = f"cannot use {self.path} ({error}); check its permissions and the free space"
-        damaged = getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED
-        if damaged and self._inode is not None and self._inode == self._current_inode():
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in _LOCKED:
+            problem = f"another process keeps {self.path} locked; try again, or end that process"
+        if code in _DAMAGED and self._inode is not None and self._inode == self._current_inode():
             aside = f"{self.path}.corrupt-{time.time_ns()}"
             with suppress(OSError):
                 for suffix in ("-wal", "-shm", ""):
@@ -148,6 +155,14 @@ class Database:
 def has_table(connection: sqlite3.Connection, name: str) -> bool:
     query = "SELECT 1 FROM sqlite_master WHERE type = 'table' AND name = ?"
     return connection.execute(query, (name,)).fetchone() is not None
+
+
+@contextmanager
+def at_one_moment(connection: sqlite3.Connection) -> Iterator[None]:
+    """Several reads that no other process's write comes between."""
+    connection.execute("BEGIN")
+    with connection:
+        yield
 
 
 @contextmanager

@@ -1,5 +1,7 @@
 """What compression has saved so far, by content type."""
 
+import math
+import time
 from typing import Any
 
 import zstandard
@@ -27,12 +29,15 @@ def stats(store: Store) -> dict[str, Any]:
     }
 
 
-def count_snapshots(store: Store) -> None:
+def count_snapshots(store: Store, seconds: float = math.inf) -> None:
     """Move what `record_uncounted` noted into the totals, without making any writer wait."""
     with store.database.reading() as db:
-        waiting = db.execute("SELECT id, handle FROM cavebrowse_uncounted").fetchall()
+        waiting = db.execute("SELECT id, handle FROM cavebrowse_uncounted ORDER BY id").fetchall()
     originals: dict[str, int | None] = {}
+    deadline = time.monotonic() + seconds
     for identity, handle in waiting:
+        if time.monotonic() >= deadline:
+            return
         if handle not in originals:
             originals[handle] = _count_original(store, handle)
         _settle(store, identity, originals[handle])

@@ -17,7 +17,7 @@ from cavebrowse.agents.learn.transcripts import Transcripts
 from cavebrowse.operations.agents import Learn, LearnApply
 from cavebrowse.operations.model import Call
 from cavebrowse.operations.results import Reply, dumps
-from cavebrowse.store.gc import seconds_of
+from cavebrowse.store.settings import seconds_of
 
 
 def learn(call: Call[Learn]) -> Reply:

@@ -15,7 +15,7 @@ from cavebrowse.operations.model import Call
 from cavebrowse.operations.proxy import AgentCall
 
 # Agents start MCP servers with little of the environment, and ours must find the same store.
-_SHARED = ("CAVEMAN_CCR_MAX_BYTES", "CAVEMAN_BROWSE_CHROME")
+_SHARED = ("CAVEMAN_CCR_MAX_BYTES", "CAVEMAN_CCR_RETENTION", "CAVEMAN_BROWSE_CHROME")
 _BESIDE_THEIRS = "caveman"
 
 

@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cavebase.errors import CaveError
-from cavebrowse.store import Store, StoreError, handles, open_store
+from cavebrowse.store import Store, StoreError, database, handles, open_store
 
 PRELUDE = """
 import os, random, sys
@@ -222,3 +222,24 @@ def test_a_newer_schema_is_refused_and_left_untouched(store, path):
         with pytest.raises(StoreError, match=r"version 99.*upgrade"):
             attempt()
     assert [file.read_bytes() for file in path.parent.iterdir()] == [before]
+
+
+def test_a_locked_store_is_called_locked(store, path, monkeypatch):
+    monkeypatch.setattr(database, "_BUSY_SECONDS", 0.05)
+    handle = store.put(b"before", "text")
+    with closing(sqlite3.connect(path, isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        with pytest.raises(StoreError, match=r"another process keeps .* locked") as caught:
+            store.put(b"meanwhile", "text")
+        assert "permissions" not in str(caught.value)
+        assert store.get(handle).payload == b"before"
+    assert store.get(store.put(b"after", "text")).payload == b"after"
+
+
+def test_a_locked_store_is_not_blamed_on_the_page(browser, store, path):
+    store.put(b"abc", "text")
+    browser.open("<h1>Here</h1>")
+    with closing(sqlite3.connect(path, isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        view = browser.cli("snapshot", "--timeout", 3000, env={"CAVEMAN_CCR_DB": str(path)})
+    assert "# Here" in view and "no handle: the store was locked" in view
