@@ -1,16 +1,33 @@
 """One look at a page, with everything that is derived from it."""
 
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
 from a11y.lines.flow import lay_out
 from a11y.lines.line import Line, LineKey, keys_of
+from a11y.lines.long_lists import Kept, walk_but
 from a11y.tree.build import build
 from a11y.tree.hints import name_the_unnamed
 from a11y.tree.links import merge_card_links
 from a11y.tree.node import Key, Node
 from a11y.tree.omissions import gestures, omissions
 from a11y.tree.payload import Frame
+
+
+class Lineage:
+    """The looks that share a long list's rows. The rows' parents are those of one at a time."""
+
+    def __init__(self, owner: "Page") -> None:
+        self.owner = owner
+        self.name = object()  # stands for it where it should not be kept alive
+        self.derived: dict[str, Any] = {}
+
+    def hand_to(self, page: "Page") -> None:
+        self.owner = page
+        for kept in page.kept:
+            kept.claim()
 
 
 class Page:
@@ -29,6 +46,34 @@ class Page:
         layouts = [frame.layout for frame in frames]
         self.omissions, self.gestures = omissions(layouts), gestures(layouts)
         self.derived: dict[str, Any] = {}  # indexes, kept for as long as this look is
+        self.lineage: Lineage | None = None
+        self.kept: list[Kept] = []
+        self.kept_lines: frozenset[Line] = frozenset()
+        # On looks with an equal setting, a row that both have kept means the same.
+        self.setting: Hashable = object()
+
+    def keep(self, kept: list[Kept], lineage: Lineage, surroundings: Hashable) -> None:
+        self.kept, self.lineage, self.setting = kept, lineage, (lineage.name, surroundings)
+        self.kept_lines = frozenset().union(*(each.among.lines[each.run] for each in kept))
+        for outdated in ("own_lines", "own_nodes"):
+            vars(self).pop(outdated, None)
+
+    @contextmanager
+    def owning_its_rows(self) -> Iterator[None]:
+        """For going up from a row of a look that may not be the newest."""
+        if (lineage := self.lineage) is None or (newest := lineage.owner) is self:
+            yield
+            return
+        lineage.hand_to(self)
+        try:
+            yield
+        finally:
+            lineage.hand_to(newest)
+
+    @cached_property
+    def own_lines(self) -> list[Line]:
+        """All but those of the kept rows."""
+        return [*walk_but(self.lines, self.kept_lines)]
 
     @cached_property
     def line_keys(self) -> dict[Line, LineKey]:
@@ -37,8 +82,18 @@ class Page:
     @cached_property
     def line_of(self) -> dict[Key, Line]:
         """The line on which each control stands."""
-        return {control.key: line for line in self.lines.walk() for control in line.controls()}
+        found = {control.key: line for line in self.own_lines for control in line.controls()}
+        for kept in self.kept:
+            found.update(kept.among.line_of[kept.run])
+        return found
 
     @cached_property
     def elements(self) -> dict[Key, Node]:
         return {node.key: node for node in self.root.walk() if node.children} | self.controls
+
+    @cached_property
+    def own_nodes(self) -> dict[Key, Node]:
+        """The blocks and controls outside the kept rows."""
+        skipped = frozenset().union(*(each.among.nodes[each.run] for each in self.kept))
+        nodes = [*walk_but(self.root, skipped)]
+        return {n.key: n for n in nodes if n.children} | {n.key: n for n in nodes if n.control}

@@ -10,6 +10,7 @@ _ISOLATED = (
     *("dom", "watch", "aim", "reveals", "fields", "scroll", "marks"),
     *("entry", "options", "slider", "permissions", "secrets"),
     *("colours", "clips", "inspect", "faults"),
+    *("restyling", "long_lists", "skeleton"),
 )
 
 

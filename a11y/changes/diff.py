@@ -3,13 +3,14 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict, deque
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from typing import Literal, NamedTuple
 
 from a11y.changes import cards
 from a11y.identity.identity import identities
 from a11y.identity.uids import Uids
 from a11y.lines.line import Line, Part
+from a11y.lines.long_lists import walk_but
 from a11y.page import Page
 from a11y.tree import roles
 from a11y.tree.node import Key, Node
@@ -27,7 +28,11 @@ def changes(old: Page, new: Page, uids: Uids) -> list[Change]:
     """Additions and edits in the new page's order, then removals in the old page's."""
     if old is new:
         return []
-    before, after = _printed(old), _printed(new)
+    if old.setting == new.setting:
+        shared = old.kept_lines & new.kept_lines
+        before, after = (_signed(page, walk_but(page.lines, shared)) for page in (old, new))
+    else:
+        before, after = _printed(old), _printed(new)
     start = _same_at_start(before, after)
     end = _same_at_start(before[start:][::-1], after[start:][::-1])
     old_lines, new_lines, fresh = _with_their_cards(
@@ -124,20 +129,18 @@ class _Successors:
 
 def _printed(page: Page) -> list[tuple[Line, Hashable]]:
     if "signatures" not in page.derived:
-        page.derived["signatures"] = [
-            (
-                line,
-                (
-                    line.level,
-                    _owner(page, line),
-                    *[p if type(p) is str else _signature(p) for p in line.parts],
-                ),
-            )
-            for line in page.lines.walk()
-            if line.parts
-        ]
+        page.derived["signatures"] = _signed(page, page.lines.walk())
     found: list[tuple[Line, Hashable]] = page.derived["signatures"]
     return found
+
+
+def _signed(page: Page, lines: Iterable[Line]) -> list[tuple[Line, Hashable]]:
+    def signature(line: Line) -> Hashable:
+        parts = [part if type(part) is str else _signature(part) for part in line.parts]
+        return line.level, _owner(page, line), *parts
+
+    with page.owning_its_rows():
+        return [(line, signature(line)) for line in lines if line.parts]
 
 
 def _owner(page: Page, line: Line) -> str:

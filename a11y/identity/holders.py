@@ -2,7 +2,7 @@
 
 from collections import Counter
 from functools import cached_property
-from itertools import islice
+from itertools import count, islice
 
 from a11y.identity.records import Facts, Peers, Record
 from a11y.page import Page
@@ -21,6 +21,7 @@ class Holders:
         self._facts: dict[int, Facts] = {}
         self._peers: dict[object, Peers] = {}
         self._twins_below: dict[Kind, Counter[int]] = {}
+        self._places: dict[Node, dict[Node, int]] = {}
 
     def twins(self, control: Node) -> list[Node]:
         """The controls of its role and name, itself among them."""
@@ -99,7 +100,7 @@ class Holders:
         If text also follows the last control, either side may be the row's, so both count.
         """
         siblings = node.parent.children if node.parent else []
-        at = self.places.get(id(node), 0)
+        at = self.place(node)
         before = self._run(siblings[max(0, at - _LONGEST_RUN) : at][::-1])[::-1]
         ends_in_text = siblings and Facts.of(self._run(siblings[-1:])).texts
         after = self._run(siblings[at + 1 : at + 1 + _LONGEST_RUN]) if ends_in_text else []
@@ -122,11 +123,11 @@ class Holders:
             twins.setdefault((control.role, control.name), []).append(control)
         return twins
 
-    @cached_property
-    def places(self) -> dict[int, int]:
-        """Each node's index among its siblings."""
-        nodes = self._page.root.walk()
-        return {id(child): at for node in nodes for at, child in enumerate(node.children)}
+    def place(self, node: Node) -> int:
+        """Its index among its siblings."""
+        if node.parent and node.parent not in self._places:
+            self._places[node.parent] = dict(zip(node.parent.children, count(), strict=False))
+        return self._places[node.parent].get(node, 0) if node.parent else 0
 
 
 def _without_choices(holder: Node) -> list[Node]:

@@ -6,12 +6,13 @@ headings above it.
 """
 
 import re
+from collections.abc import Hashable, Iterable
 from functools import cached_property
 from itertools import islice
 from typing import Literal, NamedTuple
 
 from a11y.identity.facts import reads_the_same, without_countdown
-from a11y.identity.holders import ROWS, Holders
+from a11y.identity.holders import ROWS, Holders, Kind
 from a11y.identity.records import Facts, Peers, Record, can_be_followed, same_record
 from a11y.identity.subjects import Subject, subject_of
 from a11y.page import Page
@@ -25,6 +26,7 @@ Excuse = Literal["", "acted", "edited", "in its row"]
 
 _NAMED_BLOCKS = roles.CONTAINERS_IF_NAMED | roles.DIALOGS | roles.TABLES | {"article", "iframe"}
 _HAS_A_SUBJECT = frozenset(("button", "link", "clickable", "menuitem"))
+_NO_BLOCKS = roles.CONTROLS | {"clickable", "draggable"}
 _DIGITS = re.compile(r"\d+")
 # These move between records, so they outlive the record on show.
 _PAGER = re.compile(
@@ -45,6 +47,7 @@ class Identity(NamedTuple):
     context: dict[Key, str]  # what the headings and blocks around it are called, nearest first
     address: str  # of the page
     is_unique: bool  # no other control on the page had this identity
+    setting: Hashable  # of that page
 
     def moved_to(self, heir: "Identity") -> "Identity":
         """In the element that has replaced it. The texts stay those that the agent saw."""
@@ -64,25 +67,30 @@ class Identities:
         self._page = page
         self._holders = Holders(page)
         self._known: dict[Key, Identity] = {}
-        self._by_word: dict[tuple[str, str], dict[str, list[Node]]] = {}
+        self._by_word: dict[tuple[Kind, bool], dict[str, list[Node]]] = {}
 
     def of(self, control: Node) -> Identity:
         if (known := self._known.get(control.key)) is None:
             node = self._page.controls.get(control.key, control)  # not a shortened copy
-            record = self._holders.record(node)
-            self._known[control.key] = known = Identity(
-                node.key,
-                node.role,
-                node.name,
-                node.url if has_destination(node) else "",
-                record,
-                Subject() if record else self._subject(node),
-                self._context(node, record),
-                self._page.url,
-                not self.has_twins(node)
-                or bool(record and record.peers.copies[record.facts.exactly()] <= 1),
-            )
+            with self._page.owning_its_rows():
+                self._known[control.key] = known = self._identity(node)
         return known
+
+    def _identity(self, node: Node) -> Identity:
+        record = self._holders.record(node)
+        return Identity(
+            node.key,
+            node.role,
+            node.name,
+            node.url if has_destination(node) else "",
+            record,
+            Subject() if record else self._subject(node),
+            self._context(node, record),
+            self._page.url,
+            not self.has_twins(node)
+            or bool(record and record.peers.copies[record.facts.exactly()] <= 1),
+            self._page.setting,
+        )
 
     def has_twins(self, control: Node) -> bool:
         return len(self._holders.twins(control)) > 1
@@ -101,7 +109,9 @@ class Identities:
     def heir(self, old: Identity, excuse: Excuse = "") -> Node | None:
         """The same element if it has kept its identity, or else the only one that has it now."""
         page = self._page
-        same = page.controls.get(old.key) or page.elements.get(old.key)
+        same = page.controls.get(old.key) or page.own_nodes.get(old.key)
+        if not (same or old.role in _NO_BLOCKS):
+            same = page.elements.get(old.key)
         if same and self.is_same(old, same, excuse):
             return same
         alike = [c for c in self._candidates(old) if self.is_same(old, c, excuse)]
@@ -190,37 +200,41 @@ class Identities:
 
     def _candidates(self, old: Identity) -> list[Node]:
         kind = (old.role, without_countdown(old.name))
-        controls = self._by_kind.get(kind, [])
+        stood_beside = old.setting == self._page.setting  # the kept rows, so none is its heir
+        controls = (self._own_by_kind if stood_beside else self._by_kind).get(kind, [])
         if len(controls) > 8 and old.record:
-            if kind not in self._by_word:
-                index = self._by_word[kind] = {}
+            index = self._by_word.setdefault((kind, stood_beside), {})
+            if not index:
                 for control in controls:
                     record = self._holders.record(control)
                     for word in record.facts.words() if record else ():
                         index.setdefault(word, []).append(control)
             words = old.record.rarest_words() if old.is_unique else []
-            found = (control for word in words for control in self._by_word[kind].get(word, ()))
+            found = (control for word in words for control in index.get(word, ()))
             controls = list({id(control): control for control in found}.values())
         return [control for control in controls if control.key[0] == old.key[0]]
 
     @cached_property
-    def _by_kind(self) -> dict[tuple[str, str], list[Node]]:
-        kinds: dict[tuple[str, str], list[Node]] = {}
-        for control in self._page.controls.values():
-            kinds.setdefault((control.role, without_countdown(control.name)), []).append(control)
-        return kinds
+    def _by_kind(self) -> dict[Kind, list[Node]]:
+        return _by_kind(self._page.controls.values())
+
+    @cached_property
+    def _own_by_kind(self) -> dict[Kind, list[Node]]:
+        page = self._page
+        own = (node for node in page.own_nodes.values() if node.control)
+        return _by_kind(own) if page.kept else self._by_kind
 
     def _subject(self, control: Node) -> Subject:
         if control.role not in _HAS_A_SUBJECT or has_destination(control) or _is_around(control):
             return Subject()
-        return subject_of(control, self._holders.places)
+        return subject_of(control, self._holders.place)
 
     def _context(self, control: Node, record: Record | None) -> dict[Key, str]:
         context = {}
         line = self._page.line_of.get(control.key)
         for above in line.ancestors() if line else ():
             if above.kind == "heading":
-                context[above.node.key] = self._headings[above.node.key]
+                context[above.node.key] = above.text()
             elif (
                 above.kind == "container" and above.node.role in roles.SURROUNDINGS | roles.DIALOGS
             ):
@@ -240,6 +254,13 @@ class Identities:
     def _headings(self) -> dict[Key, str]:
         lines = self._page.lines.walk()
         return {line.node.key: line.text() for line in lines if line.kind == "heading"}
+
+
+def _by_kind(controls: Iterable[Node]) -> dict[Kind, list[Node]]:
+    kinds: dict[Kind, list[Node]] = {}
+    for control in controls:
+        kinds.setdefault((control.role, without_countdown(control.name)), []).append(control)
+    return kinds
 
 
 def _is_around(control: Node) -> bool:

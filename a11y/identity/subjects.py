@@ -1,6 +1,7 @@
 """What a lone button acts on, where no row says: the text beside it."""
 
 import re
+from collections.abc import Callable
 from itertools import islice
 from typing import NamedTuple
 
@@ -29,7 +30,7 @@ class Subject(NamedTuple):
         return all(t in said or any(reads_the_same(t, each) for each in said) for t in wanted)
 
 
-def subject_of(control: Node, places: dict[int, int]) -> Subject:
+def subject_of(control: Node, place: Callable[[Node], int]) -> Subject:
     """All of the small block around it or, in a larger one, its neighbours."""
     if own := _texts(list(islice(control.walk(), 1, _LARGEST_CARD))):
         if control.role == "clickable":
@@ -38,7 +39,7 @@ def subject_of(control: Node, places: dict[int, int]) -> Subject:
     after: list[Node] = []
     node = control
     for parent in islice(control.ancestors(), _LEVELS_UP):
-        at, siblings = places.get(id(node), 0), parent.children
+        at, siblings = place(node), parent.children
         earlier, all_earlier = _within_reach(siblings[max(0, at - _SIBLINGS) : at][::-1])
         later, all_later = _within_reach(siblings[at + 1 : at + 1 + _SIBLINGS])
         is_a_card = all_earlier and all_later and parent.role not in _ENDS and parent.parent

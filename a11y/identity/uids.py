@@ -1,6 +1,7 @@
 """Uids: handed out as elements are first shown, and never given to another."""
 
 from collections.abc import Container
+from itertools import filterfalse
 from typing import Literal, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -37,10 +38,16 @@ class Input(NamedTuple):
 class _Places:
     """Where the uids stand on one look at a page."""
 
-    def __init__(self) -> None:
+    def __init__(self, page: Page, latest: "_Places | None") -> None:
+        self.setting = page.setting
         self.nodes: dict[int, Node] = {}
         self.numbers: dict[Key, int] = {}
         self.last = 0  # the uids up to this one have been looked for
+        if latest and latest.setting == page.setting:  # a row that was kept has kept its uids
+            self.nodes, self.numbers = latest.nodes.copy(), latest.numbers.copy()
+            now = page.controls.get
+            for uid in [uid for uid, node in self.nodes.items() if now(node.key) is not node]:
+                self.numbers.pop(self.nodes.pop(uid).key, None)
 
     def add(self, uid: int, node: Node) -> None:
         self.nodes[uid] = node
@@ -56,6 +63,7 @@ class Uids:
         self.printed: dict[int, Node] = {}  # in the result that is being made
         self.input: Input | None = None
         self._places: WeakKeyDictionary[Page, _Places] = WeakKeyDictionary()
+        self._latest: _Places | None = None
 
     def current(self, page: Page, control: Node) -> int | None:
         """The control's uid, unless it has none or has become something else."""
@@ -68,13 +76,15 @@ class Uids:
         return uid
 
     def places(self, page: Page) -> _Places:
-        places = self._places.setdefault(page, _Places())
+        if (places := self._places.get(page)) is None:
+            places = self._latest = self._places[page] = _Places(page, self._latest)
         if places.last < self.last:
             known, places.last = places.last, self.last
-            for uid, meaning in list(self.meanings.items()):
-                if uid > known and isinstance(meaning, Identity):
-                    if meaning.key[0] in page.documents:
-                        self._follow(uid, meaning, page, places)
+            with page.owning_its_rows():
+                for uid in [*filterfalse(places.nodes.__contains__, self.meanings)]:
+                    if uid > known and isinstance(meaning := self.meanings[uid], Identity):
+                        if meaning.key[0] in page.documents:
+                            self._follow(uid, meaning, page, places)
         return places
 
     def _follow(self, uid: int, old: Identity, page: Page, places: _Places) -> None:

@@ -1,12 +1,19 @@
 """Looks at a tab: every frame's tree, stitched into a page. An unchanged page is not read twice."""
 
 import asyncio
-from dataclasses import dataclass, field
+from contextlib import suppress
+from functools import partial
+from dataclasses import dataclass, field, replace
 
+from a11y.changes import splicing
 from a11y.page import Page
 from a11y.tree import payload
 from browse.capture.fingerprint import Fingerprint, take_fingerprint
-from browse.capture.reader import Reader, Reading, compute
+from browse.capture.long_lists import LongLists
+from browse.capture.reader import Reader, compute
+from browse.capture.reading import Reading
+from browse.capture.rereading import Rest, reread
+from browse.capture.skeleton import Unfit
 from browse.errors import ProtocolError
 from browse.page.tab import Tab
 from browse.redaction import Secrets
@@ -27,6 +34,8 @@ class Look:
     fingerprint: Fingerprint
     unread_frames: int
     handles: dict[object, str] = field(default_factory=dict)  # by the store that holds it
+    rest: Rest | None = None  # of a page with long lists
+    lacks_rows: bool = False  # its first reading does, though its page has them all
 
     @property
     def is_whole(self) -> bool:
@@ -93,27 +102,67 @@ class Camera:
         usable = last is not None and (last.is_whole or not whole) and _is_transparent(last)
         if last and usable and fingerprint.proves_unchanged_since(last.fingerprint):
             return last
+        earlier = {each.tree.document: each for each in last.readings} if last else {}
+        if last and last.rest:
+            first = earlier[last.rest.reading.tree.document] = last.rest.lists.whole
+            first.tree.layout.passwords |= last.rest.reading.tree.layout.passwords
+        reader = partial(Reader, tab, fingerprint, self._secrets, earlier, may_patch=not whole)
+        if last and last.rest and (not whole or (usable and _is_unmutated(last, fingerprint))):
+            with suppress(Unfit, ProtocolError):
+                rest = await reread(last.rest, fingerprint, self._secrets)
+                return await self._with_kept_rows(tab, last, rest, fingerprint, reader(), whole)
         if whole:
             self._check_time(fingerprint)
-        earlier = {each.tree.document: each for each in last.readings} if last else {}
-        reader = Reader(tab, fingerprint, self._secrets, earlier, may_patch=not whole)
-        readings = await reader.read()
-        if any(tab.frames.holding(each.tree.document) is None for each in readings):
-            raise ProtocolError("a snapshot", "a frame navigated")
+        if last and last.rest:  # the page is about to forget what has touched these lists
+            last.rest = last.rest._replace(runs=[])
+        return await self._with_all_rows(tab, fingerprint, reader(), whole)
+
+    async def _with_all_rows(
+        self, tab: Tab, fingerprint: Fingerprint, reader: Reader, whole: bool
+    ) -> Look:
+        last, readings = self.last, await reader.read()
+        if last and _are_the_same(readings, last) and (last.is_whole or not whole):
+            look = Look(last.page, readings, fingerprint, reader.unread, last.handles)
+        else:
+            look = Look(await self._page(tab, readings), readings, fingerprint, reader.unread)
+        if reader.long_lists:
+            with suppress(Unfit):
+                found = readings, look.page, reader.long_lists
+                look.rest = Rest.first(await compute(look.page.lines.size, LongLists, *found))
+        return look
+
+    async def _with_kept_rows(
+        self, tab: Tab, last: Look, rest: Rest, fingerprint: Fingerprint, reader: Reader, whole: bool
+    ) -> Look:
+        readings = await reader.read(rest.reading)
+        page, lists = await self._page(tab, readings), rest.lists
+        if len(readings) == 1 and not rest.is_patched:
+            if splicing.reads_as(page, last.page, lists.lists, rest.runs):
+                return replace(last, fingerprint=fingerprint, unread_frames=reader.unread, rest=rest)
+        if whole or not splicing.splice(page, lists.lineage, lists.lists, rest.runs):
+            raise Unfit
+        return Look(page, readings, fingerprint, reader.unread, rest=rest, lacks_rows=True)
+
+    async def _page(self, tab: Tab, readings: list[Reading]) -> Page:
         trees = [reading.tree for reading in readings]
-        if last and _are_the_same(trees, last) and (last.is_whole or not whole):
-            return Look(last.page, readings, fingerprint, reader.unread, last.handles)
+        if any(tab.frames.holding(tree.document) is None for tree in trees):
+            raise ProtocolError("a snapshot", "a frame navigated")
         request = tab.network.document(tab.frames.main.loader)
         size = sum(len(tree.nodes) for tree in trees)
         page = await compute(size, Page, trees, request.status if request else 0)
         page.url = self._secrets.hide(tab.url)
-        return Look(page, readings, fingerprint, reader.unread)
+        return page
 
 
-def _are_the_same(trees: list[payload.Frame], look: Look) -> bool:
-    return len(trees) == len(look.readings) and all(
-        tree.nodes is reading.tree.nodes and tree.layout == reading.tree.layout
-        for tree, reading in zip(trees, look.readings, strict=True)
+def _is_unmutated(look: Look, now: Fingerprint) -> bool:
+    """Only styles may have changed, as under the pointer."""
+    return look.fingerprint.frames == now.frames
+
+
+def _are_the_same(readings: list[Reading], look: Look) -> bool:
+    return len(readings) == len(look.readings) and all(
+        new.tree.nodes is old.tree.nodes and new.tree.layout == old.tree.layout
+        for new, old in zip(readings, look.readings, strict=True)
     )
 
 

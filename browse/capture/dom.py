@@ -30,7 +30,7 @@ class _Rare(Struct):
     value: list[int] = []
 
 
-class _Nodes(Struct, rename="camel"):
+class Nodes(Struct, rename="camel"):
     parent_index: list[int]
     node_type: list[int]
     node_name: list[int]
@@ -45,31 +45,31 @@ class _Nodes(Struct, rename="camel"):
     pseudo_type: _Rare = msgspec.field(default_factory=_Rare)
 
 
-class _Boxes(Struct, rename="camel"):
+class Boxes(Struct, rename="camel"):
     node_index: list[int]
     styles: list[tuple[int, ...]]
     bounds: list[Box]
     text: list[int]
 
 
-class _TextBoxes(Struct, rename="camel"):
+class TextBoxes(Struct, rename="camel"):
     layout_index: list[int]
     start: list[int]
     length: list[int]
 
 
-class _Document(Struct, rename="camel"):
+class Document(Struct, rename="camel"):
     frame_id: int
-    nodes: _Nodes
-    layout: _Boxes
-    text_boxes: _TextBoxes
+    nodes: Nodes
+    layout: Boxes
+    text_boxes: TextBoxes
     content_width: float = 0
     scroll_offset_x: float = 0
     scroll_offset_y: float = 0
 
 
 class _Snapshot(Struct):
-    documents: list[_Document]
+    documents: list[Document]
     strings: list[str]
 
 
@@ -83,7 +83,7 @@ def read_snapshot(data: bytes) -> dict[str, "Dom"]:
 class Dom:
     """Nodes are numbered in the order of the flat tree, so a subtree is a range."""
 
-    def __init__(self, document: _Document, strings: list[str]) -> None:
+    def __init__(self, document: Document, strings: list[str]) -> None:
         self.strings = strings
         self.nodes = document.nodes
         self.boxes = document.layout
@@ -196,7 +196,10 @@ class Dom:
         return {index: self.strings[text] for index, text in pairs if text >= 0}
 
     def is_one_line(self, text: int) -> bool:
-        return self._line_counts[self.box_of[text]] <= 1
+        return self.line_count(text) <= 1
+
+    def line_count(self, index: int) -> int:
+        return self._line_counts[self.box_of[index]]
 
     @cached_property
     def _line_counts(self) -> Counter[int]:

@@ -1,6 +1,6 @@
 """Which nodes of a document may look different in the accessibility tree than they did."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 
 from browse.capture.dom import Dom
 
@@ -39,6 +39,13 @@ def affected(old: Dom, new: Dom, also: Iterable[int], *, all_fields: bool) -> se
             indexes = _with_ancestors(dom, indexes | related)
         found.update(dom.ids[index] for index in indexes)
     return found if len(found) <= MOST_NODES else None
+
+
+def references(dom: Dom) -> Iterator[tuple[int, str]]:
+    """Each element that names another, with that other's id."""
+    for index, attributes in dom.with_attributes.items():
+        for name in attributes.keys() & (*_REFERENCES, "aria-activedescendant"):
+            yield from ((index, each) for each in attributes[name].split())
 
 
 def _facts(dom: Dom) -> set[tuple[int, *tuple[Hashable, ...]]]:

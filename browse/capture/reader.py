@@ -7,7 +7,8 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 
 from a11y.tree import payload
-from browse.capture import dom_changes, hovering, layout, listeners, undrawn
+from browse.capture import dom_changes, hovering, listeners, long_lists, undrawn
+from browse.capture.reading import Reading, focus_holders, with_layout
 from browse.capture.covering import without_values
 from browse.capture.dom import STYLES, Dom, read_snapshot
 from browse.capture.fingerprint import Fingerprint, FramePrint
@@ -25,14 +26,6 @@ _LARGE = 600  # nodes; a smaller tree comes whole as quickly as in parts
 _BYTES_A_NODE = 400
 
 
-class Reading(NamedTuple):
-    frame: Frame
-    tree: payload.Frame
-    dom: Dom
-    raw: bytes | None  # None once the tree has been patched
-    fingerprint: FramePrint
-
-
 class Reader:
     def __init__(
         self,
@@ -44,6 +37,7 @@ class Reader:
         may_patch: bool,
     ) -> None:
         self.unread = 0  # frames on show that failed to load, are loading, or do not answer
+        self.long_lists: list[int] = []  # the DOM ids of those that the page now watches
         self._tab = tab
         self._fingerprint = fingerprint
         self._secrets = secrets
@@ -51,8 +45,8 @@ class Reader:
         self._may_patch = may_patch
         self._doms: dict[CdpSession, dict[str, Dom]] = {}
 
-    async def read(self) -> list[Reading]:
-        readings = [await self._frame(self._tab.frames.main)]
+    async def read(self, main: Reading | None = None) -> list[Reading]:
+        readings = [main or await self._frame(self._tab.frames.main)]
         for parent in readings:  # grows as frames are found
             children = self._tab.frames.children(parent.frame)
             nodes = parent.tree.nodes.values() if children else ()
@@ -80,6 +74,8 @@ class Reader:
             raise ProtocolError("a snapshot", "a frame navigated")
         fingerprint = self._fingerprint.frames[document]
         old = None if frame.is_pdf else self._earlier.get(document)
+        if frame.parent is None and not (frame.is_pdf or fingerprint.opaque):
+            self.long_lists = await long_lists.mark(frame, fingerprint.elements)
         snapshot = None
         if session not in self._doms:
             styles = [*STYLES, *fingerprint.extra_styles.split()]
@@ -103,11 +99,12 @@ class Reader:
 
             root = tree.nodes[tree.root].dom_id
             tree, raw = await pdfs.tree(self._tab, frame, root, self._secrets)
-            return Reading(frame, tree, dom, raw, fingerprint)
-        reading = Reading(frame, tree, dom, raw, fingerprint)
+            return Reading(frame, tree, dom, raw, fingerprint, {}, [])
         awaited = await listeners.delegated(frame, delegated)
+        heard = listeners.read(self._fingerprint.processes[session].listeners, awaited)
         pairs = await hovering.pairs(frame, revealed)
-        return await compute(len(tree.nodes), self._with_layout, reading, old, awaited, pairs)
+        reading = Reading(frame, tree, dom, raw, fingerprint, heard, pairs)
+        return await compute(len(tree.nodes), with_layout, reading, old, self._secrets)
 
     def _may_reuse(self, old: Reading | None, fingerprint: FramePrint) -> bool:
         if old is None or len(old.tree.nodes) < _LARGE or fingerprint.opaque:
@@ -122,7 +119,7 @@ class Reader:
     ) -> tuple[payload.Frame, bytes | None] | None:
         if dom.has_closed_shadow_root():
             return None
-        focus = await _focus_holders(old) if fingerprint.focus != old.fingerprint.focus else []
+        focus = await focus_holders(old, fingerprint)
         all_fields = fingerprint.hidden_state != old.fingerprint.hidden_state
         stale = await asyncio.to_thread(
             dom_changes.affected, old.dom, dom, focus, all_fields=all_fields
@@ -135,30 +132,6 @@ class Reader:
         new = await patched(old.frame.session, tree, stale, self._secrets.hide_in_json)
         return (new, None) if new else None
 
-    def _with_layout(
-        self, reading: Reading, old: Reading | None, awaited: list[int], pairs: hovering.Pairs
-    ) -> Reading:
-        tree, raw = reading.tree, reading.raw
-        own = self._fingerprint.processes[reading.frame.session].listeners
-        facts = layout.describe(reading.dom, tree, listeners.read(own, awaited), pairs)
-        if old:  # a "show password" button makes it a plain field
-            facts.passwords |= old.tree.layout.passwords
-        filled = self._secrets.fields.get(tree.document, set())
-        for password in layout.typed_passwords(reading.dom, facts.passwords - filled):
-            self._secrets.add_found(password)
-        facts.passwords |= filled
-        if raw and filled:
-            raw = without_values(raw, filled)
-            tree = payload.decode_frame(raw, tree.document)
-        if raw and (hidden := self._secrets.hide_in_json(raw)) != raw:
-            tree, raw = payload.decode_frame(hidden, tree.document), hidden
-        facts.names = {dom_id: self._secrets.hide(name) for dom_id, name in facts.names.items()}
-        if facts.grafts:
-            grafts = self._secrets.hide_in_json(msgspec.json.encode(facts.grafts))
-            facts.grafts = payload.decode(grafts, dict[str, payload.RawNode])
-        tree.layout = facts
-        return reading._replace(tree=tree, raw=raw)
-
 
 async def compute(nodes: int, function: Callable[..., T], *args: Any) -> T:
     """A large page is worked on in a thread, so that other sessions are still served."""
@@ -169,16 +142,3 @@ def _ask_tree(frame: Frame) -> asyncio.Future[bytes]:
     return frame.session.send("Accessibility.getFullAXTree", frameId=frame.id)
 
 
-async def _focus_holders(old: Reading) -> list[int]:
-    """The node that had the focus, and the one that has it."""
-    frame = old.frame
-    reply = frame.start("focusedNode", by_value=False, executionContextId=await frame.context())
-    holders = [
-        node.dom_id
-        for node in old.tree.nodes.values()
-        if node.properties and any(each.name == "focused" for each in node.properties)
-    ]
-    if object_id := (await remote_object(reply)).get("objectId"):
-        holders.append(await Element(frame, object_id).dom_id())
-        frame.session.send("Runtime.releaseObject", objectId=object_id)
-    return holders

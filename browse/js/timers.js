@@ -85,6 +85,11 @@
     opaque = true;
     return apply(native, self, args);
   });
+  wrap(Element.prototype, 'attachShadow', (native, self, args) => {
+    const root = apply(native, self, args);
+    opaque ||= root.mode === 'closed';
+    return root;
+  });
 
   // Events are the one channel between this world and ours.
   bus.addEventListener('cavebrowse-ask', ({detail}) => {

@@ -38,6 +38,7 @@ function observe(root) {
 function noteMutations(records) {
   if (!records.length) return;
   mutations += records.length;
+  noteTouches(records);
   changedAt = performance.now();
   const isNews = ({type, target}) => type !== 'attributes' && !(batches.get(elementOf(target)) >= RESTLESS_AFTER);
   if (records.some(isNews)) writtenAt = changedAt;

@@ -3,7 +3,7 @@
 import re
 
 from browse.capture.camera import Look
-from browse.capture.reader import Reading
+from browse.capture.reading import Reading
 from cavebrowse.service.session import Session
 from policies.urls import origin_of
 
