@@ -7,7 +7,7 @@ WORLD = "cavebrowse"
 _FOLDER = os.path.join(os.path.dirname(__file__), "js")
 # These share one scope in our isolated world, beyond the page's patched globals.
 _ISOLATED = (
-    *("dom", "watch", "aim", "reveals", "fields", "scroll", "marks"),
+    *("dom", "census", "watch", "aim", "reveals", "fields", "scroll", "marks"),
     *("entry", "options", "slider", "permissions", "secrets"),
     *("colours", "clips", "inspect", "faults"),
     *("restyling", "long_lists", "skeleton"),

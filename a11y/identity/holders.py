@@ -15,10 +15,21 @@ _LONGEST_RUN = 16  # siblings
 Kind = tuple[str, str]  # a control's role and name
 
 
+class _OfKeptRows:
+    """What has been worked out about the rows that a page's looks share."""
+
+    def __init__(self) -> None:
+        self.facts: dict[Node, Facts] = {}
+        self.holders: dict[Node, Node] = {}
+        self.peers: dict[object, Peers] = {}  # the first of each kind
+
+
 class Holders:
     def __init__(self, page: Page) -> None:
         self._page = page
-        self._facts: dict[int, Facts] = {}
+        shared = page.lineage.derived if page.lineage else {}
+        self._kept: _OfKeptRows = shared.setdefault("holders", _OfKeptRows())
+        self._facts: dict[Node, Facts] = {}
         self._peers: dict[object, Peers] = {}
         self._twins_below: dict[Kind, Counter[int]] = {}
         self._places: dict[Node, dict[Node, int]] = {}
@@ -31,26 +42,38 @@ class Holders:
         if (holder := self._holder(control)) is None:
             return None
         twins = self.twins(control)
-        group = (control.role, control.name) if len(twins) > 1 else (id(holder.parent), holder.role)
+        around = holder.parent.key if holder.parent else None
+        group = (control.role, control.name) if len(twins) > 1 else (around, holder.role)
         if group not in self._peers:
-            rows = {id(row): row for twin in twins if (row := self._holder(twin))}
-            # A row that lacks this control is still evidence of what rows look like.
-            for parent in {
-                id(r.parent): r.parent for r in rows.values() if r.role in ROWS
-            }.values():
-                siblings = parent.children if parent else []
-                rows |= {id(each): each for each in siblings if each.role == holder.role}
-            self._peers[group] = Peers(
-                [self.facts_of(r) for r in rows.values() if not _is_header(r)]
-            )
+            self._peers[group] = Peers(self._rows(twins, holder), self._kept.peers.get(group))
+            self._kept.peers.setdefault(group, self._peers[group])
         return Record(holder.key, self.facts_of(holder), self._peers[group])
 
+    def _rows(self, twins: list[Node], like: Node) -> list[Facts]:
+        holder_of, facts_of = self._kept.holders.get, self._kept.facts.get
+        rows = [*filter(None, [holder_of(twin) or self._holder(twin) for twin in twins])]
+        # A row that lacks this control is still evidence of what rows look like.
+        for parent in dict.fromkeys([row.parent for row in rows if row.role in ROWS]):
+            rows += [each for each in parent.children if each.role == like.role] if parent else []
+        return [
+            facts or self.facts_of(row)
+            for row in dict.fromkeys(rows)
+            if (facts := facts_of(row)) or not _is_header(row)
+        ]
+
+    def _is_kept(self, node: Node) -> bool:
+        page = self._page
+        return bool(page.kept and node.children) and node.key not in page.own_nodes
+
     def facts_of(self, holder: Node) -> Facts:
-        if (facts := self._facts.get(id(holder))) is None:
+        if (facts := self._kept.facts.get(holder) or self._facts.get(holder)) is None:
             facts = Facts.of(_without_choices(holder))
             if holder.role not in ROWS and not self._says_more(facts, holder):
-                facts = Facts.of(self._run_beside(holder))
-            self._facts[id(holder)] = facts
+                self._facts[holder] = facts = Facts.of(self._run_beside(holder))
+            elif self._is_kept(holder) and not _is_header(holder):
+                self._kept.facts[holder] = facts
+            else:
+                self._facts[holder] = facts
         return facts
 
     def _says_more(self, facts: Facts, holder: Node) -> bool:
@@ -60,6 +83,11 @@ class Holders:
         return bool(facts.words() - shared)
 
     def _holder(self, control: Node) -> Node | None:
+        if (holder := self._find_holder(control)) and self._is_kept(holder):
+            self._kept.holders[control] = holder
+        return holder
+
+    def _find_holder(self, control: Node) -> Node | None:
         """The nearest row with text, or else the largest block that holds none of its twins."""
         counts = self._count_twins(control)
         own = Facts.of([control]).words() - {control.value}

@@ -6,14 +6,17 @@ is a state and not a name: other rows have the same value, or its column has few
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from difflib import SequenceMatcher
 from functools import cached_property
-from typing import NamedTuple
+from itertools import chain
+from typing import NamedTuple, TypeVar
 
 from a11y.identity.facts import has_ticked, is_a_tally, lasting, phrases, pieces
 from a11y.tree import roles
 from a11y.tree.node import Key, Node
+
+T = TypeVar("T")
 
 _CODE = re.compile(r"(?:[^\W\d]{1,12}[ _-]?|#)#?\d[\w-]*|\d{3,}")
 SERIAL = re.compile(r"(?:[A-Z]{2,8}-|#)\d{2,}")
@@ -59,36 +62,70 @@ class Facts(NamedTuple):
 class Peers:
     """All the rows of one kind."""
 
-    def __init__(self, rows: list[Facts]) -> None:
+    def __init__(self, rows: list[Facts], first: "Peers | None" = None) -> None:
+        """`first` are those of an earlier look, many of which may be these very objects."""
         self.rows = rows
-        self._columns: dict[tuple[int, int], bool | None] = {}
+        self._first = first
+        self._columns: dict[tuple[int, int], Counter[str]] = {}
         self._continued_by: dict[Peers, bool] = {}
 
     @cached_property
+    def _by_id(self) -> dict[int, Facts]:
+        return dict(zip(map(id, self.rows), self.rows, strict=True))
+
+    @cached_property
+    def _gone_and_come(self) -> list[list[Facts]]:
+        was, now = (self._first or self)._by_id, self._by_id
+        return [[a[each] for each in a.keys() - b.keys()] for a, b in ((was, now), (now, was))]
+
+    def _tally(
+        self, of_row: Callable[[Facts], Iterable[T]], of_peers: Callable[["Peers"], Counter[T]]
+    ) -> Counter[T]:
+        if self._first is None:
+            return Counter(chain.from_iterable(map(of_row, self.rows)))
+        gone, come = self._gone_and_come
+        counts = of_peers(self._first).copy()
+        counts.update(chain.from_iterable(map(of_row, come)))
+        for each in chain.from_iterable(map(of_row, gone)):
+            counts[each] -= 1
+            if not counts[each]:
+                del counts[each]
+        return counts
+
+    @cached_property
     def counts(self) -> Counter[str]:
-        return Counter(word for row in self.rows for word in row.words())
+        return self._tally(Facts.words, lambda peers: peers.counts)
 
     @cached_property
     def copies(self) -> Counter[object]:
-        return Counter(row.exactly() for row in self.rows)
+        return self._tally(lambda row: [row.exactly()], lambda peers: peers.copies)
+
+    def _column(self, width: int, at: int) -> Counter[str]:
+        if (width, at) not in self._columns:
+            self._columns[width, at] = self._tally(
+                lambda row: [lasting(row.texts[at])] if len(row.texts) == width else [],
+                lambda peers: peers._column(width, at),
+            )
+        return self._columns[width, at]
+
+    @cached_property
+    def _widths(self) -> Counter[int]:
+        return self._tally(lambda row: [len(row.texts)], lambda peers: peers._widths)
 
     @cached_property
     def first_position(self) -> str:
         """The first row's number, if the rows are numbered in order."""
-        leads = [row.texts[0].rstrip(".") if row.texts else "" for row in self.rows]
-        if not leads or not (leads[0].isdecimal() and len(leads[0]) < 9):
+        leads = (row.texts[0].rstrip(".") if row.texts else "" for row in self.rows)
+        if not ((first := next(leads, "")).isdecimal() and len(first) < 9):
             return ""
-        in_order = all(lead == str(int(leads[0]) + at) for at, lead in enumerate(leads))
-        return leads[0] if in_order else ""
+        return first if all(lead == str(n) for n, lead in enumerate(leads, int(first) + 1)) else ""
 
     def is_a_state(self, row: Facts, at: int) -> bool:
         """Like rows form columns. In an odd row, a value that others have too will do."""
-        if (column := (len(row.texts), at)) not in self._columns:
-            cells = [lasting(r.texts[at]) for r in self.rows if len(r.texts) == len(row.texts)]
-            is_odd = len(cells) < 2 or 2 * len(cells) < len(self.rows)
-            self._columns[column] = None if is_odd else len(set(cells)) <= _FEW_VALUES * len(cells)
-        verdict = self._columns[column]
-        return self.counts[lasting(row.texts[at])] > 1 if verdict is None else verdict
+        alike = self._widths[len(row.texts)]
+        if alike < 2 or 2 * alike < len(self.rows):
+            return self.counts[lasting(row.texts[at])] > 1
+        return len(self._column(len(row.texts), at)) <= _FEW_VALUES * alike
 
     def is_a_name(self, row: Facts, at: int) -> bool:
         text = lasting(row.texts[at])
@@ -99,6 +136,9 @@ class Peers:
 
     def goes_on_as(self, later: "Peers") -> bool:
         """Whether it is the same list, and not another page of it."""
+        is_of_its_line = later._first is (self._first or self)
+        if is_of_its_line and 2 * len(later._gone_and_come[1]) < len(later.rows):
+            return True
         if later not in self._continued_by:
             own = {word for word, count in self.counts.items() if count == 1}
             stayed = sum(not own.isdisjoint(row.words()) for row in later.rows)

@@ -36,9 +36,10 @@ class Canvas:
         if self.budget is None or self.ceiling <= self.budget:
             return self
         printer = self.trial_printer()
-        needed = self.count(
-            "\n+ ".join(printer.line(line) for line in islice(lines, self.ceiling // 5))
-        )
+        text = "\n+ ".join(printer.line(line) for line in islice(lines, self.ceiling // 5))
+        if len(text.encode(errors="replace")) <= self.budget // 2:  # a token is at least a byte
+            return self
+        needed = self.count(text)
         return replace(self, budget=max(self.budget, min(self.ceiling, needed + self.budget // 2)))
 
     def fit(self, most: int, attempt: Attempt, least: int = 0) -> str:

@@ -113,8 +113,6 @@ class Camera:
                 return await self._with_kept_rows(tab, last, rest, fingerprint, reader(), whole)
         if whole:
             self._check_time(fingerprint)
-        if last and last.rest:  # the page is about to forget what has touched these lists
-            last.rest = last.rest._replace(runs=[])
         return await self._with_all_rows(tab, fingerprint, reader(), whole)
 
     async def _with_all_rows(
@@ -125,20 +123,28 @@ class Camera:
             look = Look(last.page, readings, fingerprint, reader.unread, last.handles)
         else:
             look = Look(await self._page(tab, readings), readings, fingerprint, reader.unread)
-        if reader.long_lists:
+        if reader.mark:
             with suppress(Unfit):
-                found = readings, look.page, reader.long_lists
+                found = readings, look.page, reader.mark
                 look.rest = Rest.first(await compute(look.page.lines.size, LongLists, *found))
         return look
 
     async def _with_kept_rows(
-        self, tab: Tab, last: Look, rest: Rest, fingerprint: Fingerprint, reader: Reader, whole: bool
+        self,
+        tab: Tab,
+        last: Look,
+        rest: Rest,
+        fingerprint: Fingerprint,
+        reader: Reader,
+        whole: bool,
     ) -> Look:
         readings = await reader.read(rest.reading)
         page, lists = await self._page(tab, readings), rest.lists
         if len(readings) == 1 and not rest.is_patched:
             if splicing.reads_as(page, last.page, lists.lists, rest.runs):
-                return replace(last, fingerprint=fingerprint, unread_frames=reader.unread, rest=rest)
+                return replace(
+                    last, fingerprint=fingerprint, unread_frames=reader.unread, rest=rest
+                )
         if whole or not splicing.splice(page, lists.lineage, lists.lists, rest.runs):
             raise Unfit
         return Look(page, readings, fingerprint, reader.unread, rest=rest, lacks_rows=True)

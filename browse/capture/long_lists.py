@@ -15,7 +15,7 @@ from a11y.tree.node import Key
 from browse.capture import dom_changes, layout, skeleton
 from browse.capture.dom import ELEMENT, OVERFLOW_X
 from browse.capture.reading import Reading
-from browse.capture.skeleton import Item
+from browse.capture.skeleton import Item, Mark
 from browse.errors import ProtocolError
 from browse.page.frames import Frame, remote_object
 
@@ -26,34 +26,37 @@ _COUNTS = ("unseen_parts", "unspoken_regions", "nameless_icons", "hover_rows", "
 _CLIPS = ("hidden", "clip")
 
 
-async def mark(frame: Frame, elements: int) -> list[int]:
-    """Has the page note what touches its long lists from now on. Returns their DOM ids."""
+async def mark(frame: Frame, elements: int) -> Mark | None:
+    """Has the page note what touches its long lists from now on."""
     if elements < _FEWEST_ELEMENTS or (unread := await frame.run("findLists")) is None:
-        return []
+        return None
     texts = {}
     for address in unread[:_MOST_SHEETS]:
         with suppress(ProtocolError):
-            sheet = await frame.session.call("Page.getResourceContent", frameId=frame.id, url=address)
+            sheet = await frame.session.call(
+                "Page.getResourceContent", frameId=frame.id, url=address
+            )
             texts |= {} if sheet["base64Encoded"] else {address: sheet["content"]}
     options = {"serialization": "deep", "maxDepth": 1}
     on = {"executionContextId": await frame.context(), "serializationOptions": options}
     found = await remote_object(frame.start("markLists", texts, by_value=False, **on))
     if "objectId" not in found:
-        return []
+        return None
     frame.session.send("Runtime.releaseObject", objectId=found["objectId"])
-    return [each["value"]["backendNodeId"] for each in found["deepSerializedValue"]["value"]]
+    number, *parents = (each["value"] for each in found["deepSerializedValue"]["value"])
+    return Mark(number, [each["backendNodeId"] for each in parents], [])
 
 
 class LongLists:
     """The main frame as it was last read whole, seen as lists of rows and the rest."""
 
-    def __init__(self, readings: list[Reading], page: Page, parents: list[int]) -> None:
+    def __init__(self, readings: list[Reading], page: Page, mark: Mark) -> None:
+        self.mark, parents = mark, mark.parents
         self.whole, dom = readings[0], readings[0].dom
         if dom.has_closed_shadow_root() or not all(each in dom.index_of for each in parents):
             raise skeleton.Unfit
         tops = [dom.index_of[each] for each in parents]
         self.above = {dom.ids[each] for top in tops for each in (top, *dom.ancestors(top))}
-        self.ids: list[int] = []  # see skeleton.ask
         self._spans = [dom.below(top) for top in tops]
         self._rows = [
             [i for i in dom.children(top) if dom.types[i] == ELEMENT and dom.tag(i)[:2] != "::"]

@@ -13,6 +13,7 @@ from browse.capture.covering import without_values
 from browse.capture.dom import STYLES, Dom, read_snapshot
 from browse.capture.fingerprint import Fingerprint, FramePrint
 from browse.capture.patch import patched
+from browse.capture.skeleton import Mark
 from browse.cdp.connection import CdpSession
 from browse.errors import ProtocolError
 from browse.page.element import Element
@@ -37,7 +38,7 @@ class Reader:
         may_patch: bool,
     ) -> None:
         self.unread = 0  # frames on show that failed to load, are loading, or do not answer
-        self.long_lists: list[int] = []  # the DOM ids of those that the page now watches
+        self.mark: Mark | None = None
         self._tab = tab
         self._fingerprint = fingerprint
         self._secrets = secrets
@@ -75,7 +76,7 @@ class Reader:
         fingerprint = self._fingerprint.frames[document]
         old = None if frame.is_pdf else self._earlier.get(document)
         if frame.parent is None and not (frame.is_pdf or fingerprint.opaque):
-            self.long_lists = await long_lists.mark(frame, fingerprint.elements)
+            self.mark = await long_lists.mark(frame, fingerprint.elements)
         snapshot = None
         if session not in self._doms:
             styles = [*STYLES, *fingerprint.extra_styles.split()]
@@ -140,5 +141,3 @@ async def compute(nodes: int, function: Callable[..., T], *args: Any) -> T:
 
 def _ask_tree(frame: Frame) -> asyncio.Future[bytes]:
     return frame.session.send("Accessibility.getFullAXTree", frameId=frame.id)
-
-

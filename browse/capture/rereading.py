@@ -41,9 +41,9 @@ async def reread(last: Rest, fingerprint: Fingerprint, secrets: Secrets) -> Rest
     delegated, revealed = listeners.ask_delegated(frame), hovering.ask(frame)
     fields_changed = (now.values, now.hidden_state) != (first.values, first.hidden_state)
     styles = [*STYLES, *now.extra_styles.split()]
-    told = await skeleton.ask(frame, last.runs, styles, lists.ids, fields_changed=fields_changed)
+    told = await skeleton.ask(frame, lists.mark, last.runs, styles, fields_changed=fields_changed)
     before, old = _with_opened_rows(last, told.runs)
-    items = await skeleton.items_told(frame.session, told, lists.ids, before)
+    items = await skeleton.items_told(frame.session, told, lists.mark.ids, before)
     dom = skeleton.dom_of(items, told.frame)
     awaited = await listeners.delegated(frame, delegated)
     heard = listeners.read(fingerprint.processes[frame.session].listeners, awaited)

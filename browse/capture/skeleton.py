@@ -64,12 +64,19 @@ class Told(Struct):
     frame: tuple[float, float, float]  # the content's width, and how far it is scrolled
 
 
+class Mark(NamedTuple):
+    """Since when the page has been noting what touches its long lists."""
+
+    number: int
+    parents: list[int]  # DOM ids
+    ids: list[int]  # the DOM id for each of the script's own numbers; it grows
+
+
 async def ask(
-    frame: Frame, runs: list[Run], styles: list[str], ids: list[int], *, fields_changed: bool
+    frame: Frame, mark: Mark, runs: list[Run], styles: list[str], *, fields_changed: bool
 ) -> Told:
-    """`ids` has the DOM id for each of the script's numbers, and grows."""
     reply = frame.start(
-        *("skeleton", runs, fields_changed, styles, len(ids)),
+        *("skeleton", mark.number, runs, fields_changed, styles, len(mark.ids)),
         by_value=False,
         executionContextId=await frame.context(),
         serializationOptions={"serialization": "deep", "maxDepth": 1},
@@ -79,7 +86,7 @@ async def ask(
         raise Unfit
     frame.session.send("Runtime.releaseObject", objectId=found["objectId"])
     told, *nodes = (each["value"] for each in found["deepSerializedValue"]["value"])
-    ids += [node["backendNodeId"] for node in nodes]
+    mark.ids.extend(node["backendNodeId"] for node in nodes)
     return payload.decode(told.encode(), Told)
 
 
@@ -128,7 +135,9 @@ async def items_told(
         own, parent = ids[node.number], ids[told.nodes[node.parent].number]
         drawn = None if node.styles is None else styles[node.styles]
         said = node.type, node.name, node.value, node.attributes, drawn, node.bounds
-        items.append(_plain(Item(own, parent, *said, node.text, node.lines, node.held, node.checked)))
+        items.append(
+            _plain(Item(own, parent, *said, node.text, node.lines, node.held, node.checked))
+        )
         if {each.name for each in pseudos[own]} != node.pseudos.keys():
             raise Unfit
         for pseudo in pseudos[own]:

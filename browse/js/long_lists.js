@@ -7,6 +7,7 @@ const MOST_RECORDS = 2000;
 
 let lists = [];
 let listStyling = null;
+let markNumber = 0; // two sessions may be attached to one tab
 
 const fieldState = field => JSON.stringify([valueOf(field), hiddenStateOf(field)]);
 
@@ -62,6 +63,7 @@ cave.findLists = () => {
   return longParents().length ? allRules().flatMap(each => each.unread ?? []) : null;
 };
 
+// Returns the mark's number, and each list's element.
 cave.markLists = texts => {
   noteMutations(observer.takeRecords());
   adoptForeignSheets(texts);
@@ -81,7 +83,7 @@ cave.markLists = texts => {
   }).filter(Boolean);
   touchTheRestless();
   numbered = new Map();
-  return lists.length ? lists.map(list => list.parent) : null;
+  return lists.length ? [++markNumber, ...lists.map(list => list.parent)] : null;
 };
 
 function touchTheRestyled({parent, matched}) {

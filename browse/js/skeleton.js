@@ -36,8 +36,8 @@ function pseudosOf(element, style, valuesOf) {
 }
 
 // Its JSON has the fields of `Told` in skeleton.py. The nodes that the service has no id for follow.
-cave.skeleton = (runs, haveFieldsChanged, styleNames, known) => {
-  const left = untouchedOf(runs, haveFieldsChanged);
+cave.skeleton = (mark, runs, haveFieldsChanged, styleNames, known) => {
+  const left = mark === markNumber ? untouchedOf(runs, haveFieldsChanged) : [];
   if (!left.length) return null;
   const leaps = new Map(left.map(([number, start, stop]) => [start, stop].map(at => lists[number].rows[at])));
   const [nodes, styles, range] = [[], new Map(), new Range()];

@@ -12,6 +12,7 @@
 
   let phase = document.readyState === 'complete' ? 'idle' : 'load';
   let epoch = 0;
+  let shadowRoots = 0;
   let running = null;
   // A script that was here before us may have taken the original attachInternals.
   let opaque = [...document.querySelectorAll('*')].some(element => element.localName.includes('-'));
@@ -88,12 +89,14 @@
   wrap(Element.prototype, 'attachShadow', (native, self, args) => {
     const root = apply(native, self, args);
     opaque ||= root.mode === 'closed';
+    shadowRoots++;
     return root;
   });
 
   // Events are the one channel between this world and ours.
   bus.addEventListener('cavebrowse-ask', ({detail}) => {
-    if (detail === 'soon') return void dispatch(new CustomEvent('cavebrowse-answer', {detail: `${oneOff.size}`}));
+    const count = detail === 'soon' ? oneOff.size : detail === 'roots' ? shadowRoots : -1;
+    if (count >= 0) return void dispatch(new CustomEvent('cavebrowse-answer', {detail: `${count}`}));
     if (detail !== 'report') {
       phase = detail;
       if (phase === 'action') epoch++;

@@ -39,6 +39,7 @@ function noteMutations(records) {
   if (!records.length) return;
   mutations += records.length;
   noteTouches(records);
+  noteComings(records);
   changedAt = performance.now();
   const isNews = ({type, target}) => type !== 'attributes' && !(batches.get(elementOf(target)) >= RESTLESS_AFTER);
   if (records.some(isNews)) writtenAt = changedAt;
@@ -186,21 +187,9 @@ const hiddenStateOf = field => [field.indeterminate, field.validity.valid, field
 
 // The fields of FramePrint in fingerprint.py.
 cave.fingerprint = () => {
-  const fields = [];
-  let elements = 0;
-  let media = false;
-  const roots = [document];
-  for (const root of roots) {
-    observe(root);
-    const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
-    for (let element; (element = walker.nextNode()); elements++) {
-      if (element.shadowRoot) roots.push(element.shadowRoot);
-    }
-    for (const field of root.querySelectorAll('input, textarea, select')) fields.push(field);
-    media ||= root.querySelector('video[controls], audio[controls]') !== null;
-  }
-  knownRoots = roots;
   noteMutations(observer.takeRecords());
+  const {roots, fields, players, elements} = takeCensus();
+  knownRoots = roots;
   document.documentElement?.getBoundingClientRect(); // brings Chrome's counters up to date
   return [
     `${location.href} ${document.designMode} ${Boolean(document.fullscreenElement)}`,
@@ -209,7 +198,7 @@ cave.fingerprint = () => {
     JSON.stringify(fields.map(hiddenStateOf)),
     document.hasFocus() ? numberOf(focused()) : -1,
     elements,
-    media || askPage('report').opaque,
+    players.some(player => player.controls) || askPage('report').opaque,
     CSS.supports('interactivity', 'inert') ? 'interactivity' : '',
   ];
 };

@@ -4,9 +4,12 @@ import asyncio
 import os
 import random
 from collections import Counter
+from unittest.mock import AsyncMock, patch
 
 import pytest
 
+from a11y.changes.diff import changes
+from a11y.identity.uids import Draft, Uids
 from a11y.render import view
 from browse.actions.devices import Mouse
 from browse.capture.camera import Camera
@@ -42,7 +45,10 @@ def text_of(look):
 
 
 async def assert_fresh(tab, look, after):
-    assert text_of(look) == text_of(await Camera(Secrets()).look(tab, whole=True)), after
+    with patch("browse.capture.long_lists.mark", AsyncMock(return_value=None)):
+        fresh = await Camera(Secrets()).look(tab, whole=True)
+    assert text_of(look) == text_of(fresh), after
+    return fresh
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -64,6 +70,53 @@ def test_random_changes(shared_cli, site, seed):
 
     in_a_tab(shared_cli, site.url(f"restless.html?{seed}"), work)
     assert ways.keys() == {"kept", "read", "patched"}
+
+
+def told(old, new, uids):
+    """What an agent would be told of a change, and where its uids then stand."""
+    found = [(sign, line.text()) for sign, line in changes(old.page, new.page, uids)]
+    return found, {uid: node.key for uid, node in uids.places(new.page).nodes.items()}
+
+
+def with_uids(look):
+    uids = Uids()
+    draft = Draft(uids, look.page)
+    for control in look.page.controls.values():
+        draft.control(control)
+    draft.commit()
+    return uids
+
+
+@pytest.mark.parametrize("seed", SEEDS[-1:] if ROUNDS < 50 else SEEDS)
+def test_random_changes_in_and_around_long_lists(shared_cli, site, seed):
+    chance = random.Random(seed)
+    ways = Counter()
+
+    async def work(tab, camera):
+        last = await camera.look(tab)
+        was = await assert_fresh(tab, last, "nothing")
+        for _ in range(ROUNDS):
+            uids, plain_uids = with_uids(last), with_uids(was)
+            if chance.random() < 0.85:
+                what = (await tab.session.call("Runtime.evaluate", expression="change()"))["result"]
+            else:
+                what = Point(chance.choice([50, 1200]), chance.choice([5, 300, 500]))
+                await Mouse(tab.session).move(what)
+            look = await camera.look(tab, whole=chance.random() < 0.05)
+            ways[look.lacks_rows] += 1
+            fresh = await assert_fresh(tab, look, what)
+            assert [*look.page.controls] == [*fresh.page.controls], what
+            assert look.page.lines.size == fresh.page.lines.size, what
+            said, places = told(last, look, uids)
+            plainly_said, plain_places = told(was, fresh, plain_uids)
+            # A row that was not touched keeps its uids even if another comes to read like it.
+            assert [each for each in plainly_said if each in said] == said, what
+            assert plain_places.items() <= places.items(), what
+            assert len(places) - len(plain_places) <= 2 >= len(plainly_said) - len(said), what
+            last, was = look, fresh
+
+    in_a_tab(shared_cli, site.url(f"long_lists.html?{seed}"), work)
+    assert ways[True] > ways[False] > 0
 
 
 @pytest.mark.parametrize(

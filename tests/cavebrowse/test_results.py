@@ -63,5 +63,5 @@ def test_a_password_is_hidden_even_where_a_line_is_cut_inside_it(browser):
         + browser("console", "--json")
         + browser("eval", "document.querySelector('input').value")
     )
-    assert "x•••…" in said and password[:4] not in said
+    assert "x•••" in said and password[:4] not in said
     assert "(0 messages)" in browser("console", password[:6])

@@ -10,7 +10,7 @@ from cavebrowse.version import __version__
 SERVICE_COMMANDS = (
     *("snapshot", "act", "rows", "flow", "eval", "recover", "close"),
     *("screenshot", "console", "network", "tabs", "state", "status", "policy"),
-    "watch",
+    *("watch", "inspect"),
 )
 
 

@@ -85,7 +85,8 @@ def test_it_can_be_neither_copied_nor_edited_into_the_open(browser):
         "<input aria-label=Key oninput='said.innerText = `Got (${this.value})`'> <input aria-label=Other><p id=said>"
     )
     copying = ("Key", "press", "Control+a", "Control+c", "--then", "Other", "press", "Control+v")
-    assert '"Other" =' not in browser.act("Key", "fill-secret", "word", "--then", *copying)
+    browser.act("Other", "fill", "before", "--then", "press", "Control+a", "Control+x")
+    assert '"Other" = "before"' in browser.act("Key", "fill-secret", "word", "--then", *copying)
     assert "Got (x)" in browser.act("Key", "press", "End", "ArrowLeft", "x")
     assert "Got ()" in browser.act(
         "Key", "fill-secret", "word", "--then", "Key", "press", "End", "Backspace"

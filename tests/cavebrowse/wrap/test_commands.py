@@ -39,7 +39,8 @@ def test_a_wrapped_agent_can_retrieve_through_the_server_that_it_is_given(cli, c
     server["env"]["HOME"] = str(cli.cwd)
     short = provider.seen[-1].history[-1]["content"][0]["content"]
     with connected(Client(StdioServerParameters(**server))) as host:
-        assert host("caveman_retrieve", recovery_handle=handle(short)) == LOG
+        pages = [host("caveman_retrieve", recovery_handle=handle(short), page=n) for n in (1, 2)]
+    assert LOG.startswith(pages[0].rpartition("\n(page 1 of 2")[0]) and LOG[-200:] in pages[1]
 
 
 def test_the_users_own_gateway_stays_the_upstream(cli, claude, provider):

@@ -179,7 +179,7 @@ def test_seats_are_bounded_and_end_once_their_host_has_gone():
 
     class Caller:
         def __init__(self, key):
-            self.key, self.browser = key, self
+            self.key, self.browser, self.named = key, self, {}
 
         async def release(self):
             released.append(self.key)
