@@ -2,8 +2,8 @@
 
 import asyncio
 from contextlib import suppress
-from functools import partial
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from a11y.changes import splicing
 from a11y.page import Page

@@ -17,7 +17,8 @@ from browse.capture.dom import ELEMENT, OVERFLOW_X
 from browse.capture.reading import Reading
 from browse.capture.skeleton import Item, Mark
 from browse.errors import ProtocolError
-from browse.page.frames import Frame, remote_object
+from browse.page.frames import remote_object
+from browse.page.tab import Tab
 
 _FEWEST_ELEMENTS = 400
 _MOST_SHEETS = 20
@@ -26,12 +27,16 @@ _COUNTS = ("unseen_parts", "unspoken_regions", "nameless_icons", "hover_rows", "
 _CLIPS = ("hidden", "clip")
 
 
-async def mark(frame: Frame, elements: int) -> Mark | None:
+async def mark(tab: Tab, elements: int) -> Mark | None:
     """Has the page note what touches its long lists from now on."""
+    frame = tab.frames.main
     if elements < _FEWEST_ELEMENTS or (unread := await frame.run("findLists")) is None:
         return None
-    texts = {}
-    for address in unread[:_MOST_SHEETS]:
+    failed = {
+        each.url for each in tab.network.requests.values() if each.failure or each.status >= 400
+    }
+    texts = dict.fromkeys(failed.intersection(unread), "")
+    for address in [*{*unread} - failed][:_MOST_SHEETS]:
         with suppress(ProtocolError):
             sheet = await frame.session.call(
                 "Page.getResourceContent", frameId=frame.id, url=address

@@ -2,22 +2,18 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
-
-import msgspec
+from typing import Any, TypeVar
 
 from a11y.tree import payload
 from browse.capture import dom_changes, hovering, listeners, long_lists, undrawn
-from browse.capture.reading import Reading, focus_holders, with_layout
-from browse.capture.covering import without_values
 from browse.capture.dom import STYLES, Dom, read_snapshot
 from browse.capture.fingerprint import Fingerprint, FramePrint
 from browse.capture.patch import patched
+from browse.capture.reading import Reading, focus_holders, with_layout
 from browse.capture.skeleton import Mark
 from browse.cdp.connection import CdpSession
 from browse.errors import ProtocolError
-from browse.page.element import Element
-from browse.page.frames import Frame, remote_object
+from browse.page.frames import Frame
 from browse.page.tab import Tab
 from browse.redaction import Secrets
 
@@ -76,7 +72,7 @@ class Reader:
         fingerprint = self._fingerprint.frames[document]
         old = None if frame.is_pdf else self._earlier.get(document)
         if frame.parent is None and not (frame.is_pdf or fingerprint.opaque):
-            self.mark = await long_lists.mark(frame, fingerprint.elements)
+            self.mark = await long_lists.mark(self._tab, fingerprint.elements)
         snapshot = None
         if session not in self._doms:
             styles = [*STYLES, *fingerprint.extra_styles.split()]
