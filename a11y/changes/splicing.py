@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Set
 from itertools import groupby
 
 from a11y.lines.line import Line
-from a11y.lines.long_lists import Kept, LongList, Row, Run, picture, surroundings
+from a11y.lines.long_lists import Kept, LongList, Row, Run, Tree, picture, surroundings
 from a11y.page import Lineage, Page
 from a11y.tree.node import Key, Node
 
@@ -27,9 +27,9 @@ def long_list(page: Page, count: int, place: Place) -> LongList:
     return LongList([found.get(at) for at in range(count)])
 
 
-def runs_of(number: int, rows: LongList, unfit: Set[int]) -> Iterator[Run]:
+def runs_of(number: int, rows: LongList, unfit: Set[int | None]) -> Iterator[Run]:
     """Stretches of rows that follow one another with nothing between them."""
-    orders: dict[Node | Line | None, dict[Node | Line, int]] = {}
+    orders: dict[object, dict[object, int]] = {}
 
     def offset(at: int, each: Node | Line) -> object:
         if each.parent and each.parent not in orders:
@@ -113,8 +113,9 @@ def _first(line: Line) -> Key | None:
 
 
 def _are_neighbours(one: Row, other: Row) -> bool:
-    return all(
-        first.parent is not None
-        and first.parent.children[first.parent.children.index(first) + 1 :][:1] == [second]  # type: ignore[arg-type]
-        for first, second in zip(one, other, strict=True)
-    )
+    return _next_to(one.node) is other.node and _next_to(one.line) is other.line
+
+
+def _next_to(one: Tree) -> Tree | None:
+    siblings = one.parent.children if one.parent else [one]
+    return next(iter(siblings[siblings.index(one) + 1 :]), None)

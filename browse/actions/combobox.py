@@ -40,6 +40,9 @@ class Combobox:
             await self._open()
             try:
                 if (option := await self._popup.find(self._aimed, value)) is None:
+                    if self._aimed.node.role == "textbox" and not self._popup.seen:
+                        cause = f"{self._name} offers no option for {quote(value)}"
+                        raise ActionFailed(cause, "if it takes any text, use fill")
                     raise no_option(self._name, value, list(self._popup.seen))
             except ActionFailed:
                 with suppress(ActionFailed, ProtocolError):
@@ -174,6 +177,8 @@ class Combobox:
         if self._aimed.node.role == "clickable":  # it may stand in a dialog without a role, too
             if self._popup.items(page):
                 await self._click()
+            return
+        if not (self._has_role or self._popup.items(page)):
             return
         is_modal = self._aimed.node.key not in page.controls
         if is_modal or not await self._aimed.element.run("isInDialog"):

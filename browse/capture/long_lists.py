@@ -8,7 +8,7 @@ from itertools import chain
 from msgspec import structs
 
 from a11y.changes import splicing
-from a11y.lines.long_lists import Run
+from a11y.lines.long_lists import LongList, Run
 from a11y.page import Page
 from a11y.tree import payload
 from a11y.tree.node import Key
@@ -156,7 +156,7 @@ class LongLists:
             return None
         return bisect_right(self._rows[number], index) - 1
 
-    def _list(self, page: Page, number: int) -> splicing.LongList:
+    def _list(self, page: Page, number: int) -> LongList:
         document, index_of = self.whole.tree.document, self.whole.dom.index_of
 
         def place(key: Key) -> int | None:
