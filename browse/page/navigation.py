@@ -15,6 +15,7 @@ from policies.hosts import host_of, is_reserved
 from policies.urls import origin_of, permitted_url
 
 _PING_SECONDS = 1.0
+_BROWSER_PING_SECONDS = 3.0
 _MISSING = re.compile(r"^nothing matches |did not appear after [\d.]+ s$")
 _MAKES_CONTENT = ("Document", "Script", "XHR", "Fetch")
 _ADVICE: dict[str, Sequence[Advice]] = {
@@ -137,6 +138,10 @@ async def rescue(browser: Browser) -> str:
     tab = browser.active
     if tab is None or browser.connection.closed or browser.dialogs.open:
         return ""
+    if not await _answered([browser.root.send("Browser.getVersion")], _BROWSER_PING_SECONDS):
+        # Whatever is sent now would be done when it wakes, to a page that may be sound.
+        process = f" (process {browser.pid})" if browser.pid else ""
+        return f"the browser{process} is paused or stuck; what was sent may run when it wakes"
     main = tab.frames.main
     done = ""
     if main.loading_since is not None:
@@ -151,6 +156,8 @@ async def rescue(browser: Browser) -> str:
     with suppress(CaveError, TimeoutError):
         async with asyncio.timeout(5 * _PING_SECONDS):
             await _replace(browser, tab)
+    if browser.active is tab:
+        return "the tab is frozen, and could not be replaced"
     return "the tab was frozen and has been replaced by a blank one"
 
 
@@ -158,7 +165,11 @@ async def _responds(tab: Tab) -> bool:
     pings = [
         session.send("Runtime.evaluate", expression="0", silent=True) for session in tab.sessions()
     ]
-    _, unanswered = await asyncio.wait(pings, timeout=_PING_SECONDS)
+    return await _answered(pings, _PING_SECONDS)
+
+
+async def _answered(pings: list[asyncio.Future[bytes]], seconds: float) -> bool:
+    _, unanswered = await asyncio.wait(pings, timeout=seconds)
     return not unanswered
 
 

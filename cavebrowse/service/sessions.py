@@ -11,12 +11,13 @@ from browse.errors import Unavailable
 from browse.options import Options
 from browse.page import navigation
 from browse.redaction import Secrets
-from cavebase.advice import LONGER, OPEN
+from cavebase.advice import OPEN
 from cavebase.errors import CaveError, UsageError
 from cavebrowse.operations.browser import InSession
 from cavebrowse.operations.model import Call
 from cavebrowse.secrets.vault import Vault
 from cavebrowse.service import launch_options, policy_sources
+from cavebrowse.service.deadlines import Deadline
 from cavebrowse.service.live.activity import Activity
 from cavebrowse.service.record import Record, recorded_names
 from cavebrowse.service.session import Session
@@ -28,15 +29,8 @@ if TYPE_CHECKING:
 DEFAULT_SESSION = "default"
 CALL_SECONDS = 26.0  # with the rescue of a stuck page, a call ends within 30
 MOST_SESSIONS = 32
-_QUEUE_SECONDS = 60.0
 SessionCall = Call[InSession[Any]]
 _NAME = re.compile(r"\w[\w.-]{0,63}", re.ASCII)
-
-
-class Overdue(CaveError):
-    def __init__(self, seconds: float, rescue: str) -> None:
-        self.what = f"did not answer within {seconds:g} s" + (f", and {rescue}" if rescue else "")
-        super().__init__("cave_browser_timeout", f"the page {self.what}", *LONGER)
 
 
 def session_name(call: Call) -> str:
@@ -93,18 +87,20 @@ class Service:
         """
         if not asks and (known := self.sessions.get(session_name(call))):
             known.person.refuse_if_in_control()  # at once, and not from the back of the queue
-        session = await self._turn(call)
+        deadline = Deadline(call, seconds)
+        session = await self._turn(call, deadline)
         try:
             if not asks:
                 session.person.refuse_if_in_control()
-            await self._ensure_browser(session, call, opens_page)
+            async with deadline.starting(may_ask=bool(session.options.cdp)):
+                await self._ensure_browser(session, call, opens_page)
             session.vault = Vault(self.home, call.env)
             session.camera.seconds = seconds
             try:
-                async with asyncio.timeout(seconds) as session.deadline:
+                async with asyncio.timeout_at(deadline.when) as session.deadline:
                     yield session
             except TimeoutError:
-                raise Overdue(seconds, await navigation.rescue(session.browser)) from None
+                raise deadline.overdue(await navigation.rescue(session.browser)) from None
         finally:
             session.save_uids()
             session.used_at = monotonic()
@@ -114,17 +110,12 @@ class Service:
                 del self.sessions[session.name]
                 session.closed = self._has_closed = True
 
-    async def _turn(self, call: SessionCall) -> Session:
+    async def _turn(self, call: SessionCall, deadline: Deadline) -> Session:
         name, named = session_name(call), launch_options.requested(call)
         policy = policy_sources.requested(call)
         while True:
             session = self.sessions.get(name) or self._new_session(call, named, policy)
-            try:
-                await asyncio.wait_for(session.lock.acquire(), _QUEUE_SECONDS)
-            except TimeoutError:
-                raise Unavailable(
-                    f"session {name!r} is busy with other calls", "try again, or close it"
-                ) from None
+            await deadline.queue_for(session.lock, name)
             try:
                 if not session.closed:
                     launch_options.check_agrees(session.options, named, name)

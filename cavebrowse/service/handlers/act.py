@@ -18,11 +18,12 @@ from cavebrowse.operations.browser import Act
 from cavebrowse.operations.model import Call
 from cavebrowse.operations.results import Changes, Seen
 from cavebrowse.service import keeping
+from cavebrowse.service.deadlines import Overdue
 from cavebrowse.service.flows.recording import PRESSES
 from cavebrowse.service.handlers import inspect, outcome, showing
 from cavebrowse.service.permits import Permits
 from cavebrowse.service.session import Session
-from cavebrowse.service.sessions import CALL_SECONDS, Overdue, Service
+from cavebrowse.service.sessions import CALL_SECONDS, Service
 from cavebrowse.service.staging import stage_for
 
 _LONGEST_CALL_SECONDS = 600

@@ -14,9 +14,10 @@ from cavebrowse.operations.browser import Eval
 from cavebrowse.operations.model import Call
 from cavebrowse.operations.results import Value
 from cavebrowse.service import keeping
+from cavebrowse.service.deadlines import Overdue
 from cavebrowse.service.handlers import showing
 from cavebrowse.service.session import Session
-from cavebrowse.service.sessions import CALL_SECONDS, Overdue, Service
+from cavebrowse.service.sessions import CALL_SECONDS, Service
 from policies.urls import check_shown
 
 MAX_EXPRESSION_BYTES = 2**20

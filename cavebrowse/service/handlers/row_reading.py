@@ -55,14 +55,15 @@ async def read_page(
         args.timeout / 1000 if args.timeout else _ALL_SECONDS if args.all else CALL_SECONDS,
         _ALL_SECONDS,
     )
-    async with service.using(
-        call, opens_page=bool(url), seconds=seconds + _SPARE_SECONDS
-    ) as session:
+    async with service.using(call, opens_page=bool(url), seconds=seconds) as session:
         browser, error = session.browser, None
         source, others = await browser.dialogs.unless_open(_choose(session, url, target))
         harvest = Harvest(browser, source, args.max_rows or MOST_ROWS, call.progress)
+        assert session.deadline
+        ends = session.deadline.when() or 0
+        session.deadline.reschedule(ends + _SPARE_SECONDS)
         try:
-            async with asyncio.timeout(seconds):
+            async with asyncio.timeout_at(ends):
                 work = harvest.read_all(permits.step) if args.all else harvest.read_what_is_there()
                 await browser.dialogs.unless_open(work)
         except TimeoutError:
