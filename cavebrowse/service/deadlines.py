@@ -43,16 +43,15 @@ class Deadline:
             ) from None
 
     @asynccontextmanager
-    async def starting(self, *, may_ask: bool) -> AsyncIterator[None]:
-        """A person who is asked to allow the connection is hurried only by a --timeout."""
-        began, is_counted = self._clock(), bool(self._given) or not may_ask
+    async def starting(self) -> AsyncIterator[None]:
+        """Without --timeout a start has its own limit, since it may wait for a person's Allow."""
+        began, is_counted = self._clock(), bool(self._given)
         try:
             async with asyncio.timeout_at(self.when if is_counted else None):
                 yield
         except TimeoutError:
             cause = f"the browser was not ready within {self._seconds:g} s, so nothing was done"
-            advice = ("try again, or give a longer ", TIMEOUT) if self._given else ("try again",)
-            raise CaveError("cave_browser_timeout", cause, *advice) from None
+            raise CaveError("cave_browser_timeout", cause, "give a longer ", TIMEOUT) from None
         self._ready = self._clock()
         if not is_counted:
             self.when += self._ready - began

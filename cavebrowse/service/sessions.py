@@ -92,7 +92,7 @@ class Service:
         try:
             if not asks:
                 session.person.refuse_if_in_control()
-            async with deadline.starting(may_ask=bool(session.options.cdp)):
+            async with deadline.starting():
                 await self._ensure_browser(session, call, opens_page)
             session.vault = Vault(self.home, call.env)
             session.camera.seconds = seconds
