@@ -14,6 +14,7 @@ class Options(NamedTuple):
     proxy: str = ""
     auth: tuple[str, str] | None = None
     insecure: bool = False
+    no_sandbox: bool = False
     domains: Domains = Domains()
     login: str = ""
     state: str = ""

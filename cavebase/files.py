@@ -1,9 +1,11 @@
 """Private files that are written whole or not at all."""
 
 import os
+import time
 from collections.abc import Callable
 
 from cavebase.errors import CaveError
+from cavebase.system import files
 
 
 def write_atomically(
@@ -22,7 +24,7 @@ def write_atomically(
 
 
 def write_new(path: str, data: bytes, *, durable: bool) -> None:
-    with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
+    with open(files.create_private(path), "wb") as file:
         file.write(data)
         if durable:
             file.flush()
@@ -40,6 +42,20 @@ def write_private(path: str, data: bytes) -> None:
         raise CaveError(
             "cave_file_failed", f"cannot write {path} ({error.strerror})", "give another path"
         ) from None
+
+
+def wait_for_lock(descriptor: int, seconds: float) -> bool:
+    """By hand, because importing filelock would add over 20 ms to every cold start."""
+    deadline = time.monotonic() + seconds
+    while True:
+        try:
+            files.lock(descriptor)
+        except BlockingIOError:
+            if time.monotonic() >= deadline:
+                return False
+            time.sleep(0.005)
+        else:
+            return True
 
 
 def read_whole(path: str, most: int) -> bytes:

@@ -4,7 +4,7 @@ import signal
 import pytest
 from hypothesis import settings
 
-from cavebrowse.engine.child import FORWARDED
+from cavebase.system import commands, files
 from tests.support.cli import Cli
 from tests.support.driver import Driver
 from tests.support.site import Site
@@ -17,10 +17,12 @@ settings.load_profile("seeded")
 
 def pytest_configure():
     """Some CI runners ignore or block signals, and every process of ours would inherit that."""
-    for number in (*FORWARDED, signal.SIGCHLD):
+    commands.keep_exit_statuses()
+    for number in commands.FORWARDED:
         if signal.getsignal(number) == signal.SIG_IGN:
             signal.signal(number, signal.SIG_DFL)
-    signal.pthread_sigmask(signal.SIG_SETMASK, [])
+    if os.name == "posix":
+        signal.pthread_sigmask(signal.SIG_SETMASK, [])
     for name in list(os.environ):  # these would lead past the temporary HOME, to real settings
         if name.startswith(HOSTS_VARIABLES):
             del os.environ[name]
@@ -31,6 +33,8 @@ def private_home(tmp_path_factory, monkeypatch):
     """No test sees the real HOME."""
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv(files.HOME, str(home))
+    monkeypatch.setenv("APPDATA", str(home / "AppData/Roaming"))
     monkeypatch.setenv("CAVEMAN_HOME", str(home / ".caveman"))
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")  # nor its keyring
     of_the_store = ("CAVEMAN_CCR_DB", "CAVEMAN_CCR_MAX_BYTES", "CAVEMAN_CCR_RETENTION")

@@ -11,8 +11,6 @@ from browse.page.geometry import Point
 
 _STROKE = ("keyDown", "keyUp")
 _BUTTON_MASKS = {"none": 0, "left": 1, "right": 2, "middle": 4}
-# On macOS, editing shortcuts belong to the menu bar, which input events do not reach.
-_MAC_COMMANDS = {"a": "selectAll", "c": "copy", "v": "paste", "x": "cut", "z": "undo"}
 
 
 class Mouse:
@@ -101,8 +99,7 @@ class Keyboard:
 
     def _send(self, kind: str, key: keys.Key, modifiers: tuple[str, ...]) -> asyncio.Future[bytes]:
         text = key.text if kind == "keyDown" and set(modifiers) <= {"Shift"} else ""
-        shortcut = platform.IS_MAC and kind == "keyDown" and modifiers == ("Meta",)
-        command = _MAC_COMMANDS.get(key.key) if shortcut else None
+        command = platform.IS_MAC and kind == "keyDown" and keys.mac_command(modifiers, key)
         return self._session.send(
             "Input.dispatchKeyEvent",
             type="rawKeyDown" if kind == "keyDown" and not text else kind,

@@ -78,6 +78,32 @@ _CHARACTERS = {
     "\n": NAMED["Enter"],
 }
 _SHIFTED = {plain: shift for plain, shift, _, _ in _PRINTING}
+_MAC_MOVES = {
+    "Meta+ArrowLeft": "moveToLeftEndOfLine",
+    "Meta+ArrowRight": "moveToRightEndOfLine",
+    "Meta+ArrowUp": "moveToBeginningOfDocument",
+    "Meta+ArrowDown": "moveToEndOfDocument",
+    "Alt+ArrowLeft": "moveWordLeft",
+    "Alt+ArrowRight": "moveWordRight",
+}
+_MAC_COMMANDS = {
+    **_MAC_MOVES,
+    **{k.replace("+", "+Shift+"): f"{move}AndModifySelection" for k, move in _MAC_MOVES.items()},
+    "Meta+Backspace": "deleteToBeginningOfLine",
+    "Alt+Backspace": "deleteWordBackward",
+    "Alt+Delete": "deleteWordForward",
+    "Meta+KeyA": "selectAll",
+    "Meta+KeyC": "copy",
+    "Meta+KeyV": "paste",
+    "Meta+KeyX": "cut",
+    "Meta+KeyZ": "undo",
+    "Meta+Shift+KeyZ": "redo",
+}
+
+
+def mac_command(modifiers: tuple[str, ...], key: Key) -> str:
+    """On macOS these shortcuts belong to the system, which input events do not reach."""
+    return _MAC_COMMANDS.get("+".join([*sorted(set(modifiers)), key.code]), "")
 
 
 def key_for(character: str) -> Key | None:

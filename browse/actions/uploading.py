@@ -1,6 +1,9 @@
 """Giving files to an input, a button that opens a chooser, or a drop zone."""
 
+import asyncio
 import os
+import shutil
+import tempfile
 from time import monotonic
 
 from browse.actions import pointer
@@ -19,6 +22,8 @@ async def upload(stage: Stage, target: Target, paths: list[str]) -> None:
             raise ActionFailed(
                 f"{path} is not a readable file, so nothing was done", "check the path"
             )
+    if hatch := stage.browser.hatch:
+        paths = await asyncio.to_thread(_copies, paths, hatch)
     found = await stage.find(target)
     name = stage.name(found)
     if (field := await found.element.run("field"))["kind"] == "file":
@@ -34,6 +39,15 @@ async def upload(stage: Stage, target: Target, paths: list[str]) -> None:
         await _through_chooser(stage, target, name, paths)
     await stage.settle()
     stage.note("uploaded " + ", ".join(map(os.path.basename, paths)))
+
+
+def _copies(paths: list[str], hatch: str) -> list[str]:
+    """A confined browser would give the page an unreadable file, and report nothing."""
+    try:
+        return [shutil.copy2(path, tempfile.mkdtemp(dir=hatch)) for path in paths]
+    except OSError as error:
+        cause = f"cannot copy the files to where the browser sees them ({error.strerror})"
+        raise ActionFailed(f"{cause}, so nothing was done", f"make room in {hatch}") from None
 
 
 async def _through_chooser(stage: Stage, target: Target, name: str, paths: list[str]) -> None:

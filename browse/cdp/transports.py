@@ -35,7 +35,7 @@ class Pipe(asyncio.Protocol):
     @classmethod
     async def open(cls, pipe: socket.socket, on_message: OnMessage, on_close: OnClose) -> "Pipe":
         loop = asyncio.get_running_loop()
-        return (await loop.create_unix_connection(lambda: cls(on_message, on_close), sock=pipe))[1]
+        return (await loop.create_connection(lambda: cls(on_message, on_close), sock=pipe))[1]
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)

@@ -20,10 +20,11 @@ class LaunchedBrowser(Browser):
         options = await self.interceptor.launch_options()
         self._chrome = chrome = HeadStart.claim(options, env) or Chrome(options, env)
         self.pid, connection = chrome.pid, self.connection
+        self.hatch = chrome.hatch
         connection.transport = await Pipe.open(chrome.pipe, connection.on_message, self._on_close)
 
     async def _govern(self, downloads: str) -> None:
-        self.downloads.follow(self.root, lambda _: True, folder=downloads)
+        self.downloads.follow(self.root, lambda _: True, folder=downloads, hatch=self.hatch)
         await self._guard(self.root)
 
     async def _take_over(self, downloads: str) -> None:
@@ -43,6 +44,9 @@ class LaunchedBrowser(Browser):
     async def _first_tab(self) -> None:
         while not self.tabs and not self.connection.closed:
             await self.journal.changed(0.5)
+
+    def _start_failure(self) -> Unavailable:
+        return (self._chrome and self._chrome.sandbox_failure()) or super()._start_failure()
 
     def _last_words(self) -> str:
         return (self._chrome and self._chrome.last_words()) or "no answer"

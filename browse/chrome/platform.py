@@ -1,20 +1,20 @@
-"""All that differs between operating systems: finding, starting, ending and installing Chrome."""
+"""Where each system keeps its browsers and their data."""
 
-import fcntl
 import glob
 import os
 import shutil
-import signal
 import socket
 import sys
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
 
+from browse.chrome import confinement, sandbox
 from browse.errors import Unavailable
 from cavebase.advice import Way
+from cavebase.system import processes
 
 SETTING = "CAVEMAN_BROWSE_CHROME"
 IS_MAC = sys.platform == "darwin"
+IS_WINDOWS = sys.platform == "win32"
 SHORTCUT_KEY = "Meta" if IS_MAC else "Control"
 
 _ON_PATH = (
@@ -24,7 +24,7 @@ _ON_PATH = (
 _MAC_APPLICATIONS = ("Google Chrome", "Chromium", "Microsoft Edge")
 _LINUX_PLACES = (
     *("/opt/google/chrome/chrome", "/usr/bin/chromium", "/usr/lib/chromium/chromium"),
-    *("/snap/bin/chromium", "/opt/microsoft/msedge/msedge"),
+    "/opt/microsoft/msedge/msedge",
 )
 _MAC_DATA = (
     *(f"Google/Chrome{channel}" for channel in ("", " Beta", " Dev", " Canary")),
@@ -39,41 +39,72 @@ _PACKAGED_DATA = (
     ".var/app/com.google.Chrome/config/google-chrome",
     ".var/app/org.chromium.Chromium/config/chromium",
 )
-_SOCKET_BUFFER = 4 * 2**20
+_WINDOWS_PROGRAMS = (
+    ("Google/Chrome", "chrome.exe"),
+    ("Chromium", "chrome.exe"),
+    ("Microsoft/Edge", "msedge.exe"),
+)
+_WINDOWS_FOLDERS = ("LOCALAPPDATA", "PROGRAMFILES", "PROGRAMFILES(X86)")
+_WINDOWS_DATA = (
+    *(f"Google/Chrome{channel}" for channel in ("", " Beta", " Dev", " SxS")),
+    *("Chromium", "Microsoft/Edge", "BraveSoftware/Brave-Browser"),
+)
 
 
 def find_browser(env: Mapping[str, str]) -> str:
+    """A snap or a flatpak comes last, since it sees only some of the user's files."""
     path = env.get("PATH", os.defpath)
     if named := env.get(SETTING):
         if found := shutil.which(named, path=path):
             return found
         raise Unavailable(f"{SETTING} names {named}, which is not a program", "correct or unset it")
-    for candidate in (*_ON_PATH, *_usual_places(env)):
-        if found := shutil.which(candidate, path=path):
+    for candidate in _candidates(env):
+        if (found := shutil.which(candidate, path=path)) and not confinement.of(found, env):
+            return found
+    # A downloaded one cannot start where AppArmor lets only packaged ones have a sandbox.
+    downloaded, confined = downloads(env), confinement.programs(env)
+    rest = confined + downloaded if sandbox.is_for_packages_only() else downloaded + confined
+    for candidate in rest:
+        if found := shutil.which(candidate):
             return found
     raise Unavailable(
         "no Chrome, Chromium or Edge was found", Way("command", "install"), f" or set {SETTING}"
     )
 
 
-def _usual_places(env: Mapping[str, str]) -> list[str]:
-    home = env.get("HOME", "")
+def _candidates(env: Mapping[str, str]) -> Iterator[str]:
+    if IS_WINDOWS:
+        for name, program in _WINDOWS_PROGRAMS:
+            for folder in filter(None, map(env.get, _WINDOWS_FOLDERS)):
+                yield os.path.normpath(f"{folder}/{name}/Application/{program}")
+        return
+    yield from _ON_PATH
     if IS_MAC:
-        folders = ("/Applications", f"{home}/Applications")
-        places = [
-            f"{f}/{app}.app/Contents/MacOS/{app}" for app in _MAC_APPLICATIONS for f in folders
-        ]
+        for app in _MAC_APPLICATIONS:
+            for folder in ("/Applications", f"{env.get('HOME', '')}/Applications"):
+                yield f"{folder}/{app}.app/Contents/MacOS/{app}"
+    else:
+        yield from _LINUX_PLACES
+
+
+def downloads(env: Mapping[str, str]) -> list[str]:
+    """The browsers that Playwright has fetched, newest first."""
+    home = env.get("HOME", "")
+    if IS_WINDOWS:
+        cache, program = env.get("LOCALAPPDATA", ""), "chrome.exe"
+    elif IS_MAC:
         cache, program = f"{home}/Library/Caches", "*.app/Contents/MacOS/*"
     else:
-        places = list(_LINUX_PLACES)
         cache, program = env.get("XDG_CACHE_HOME", f"{home}/.cache"), "chrome"
-    downloads = glob.escape(env.get("PLAYWRIGHT_BROWSERS_PATH") or f"{cache}/ms-playwright")
-    return places + sorted(glob.glob(f"{downloads}/chromium-*/chrome-*/{program}"), reverse=True)
+    folder = glob.escape(env.get("PLAYWRIGHT_BROWSERS_PATH") or f"{cache}/ms-playwright")
+    return sorted(glob.glob(f"{folder}/chromium-*/chrome-*/{program}"), reverse=True)
 
 
 def data_folders(env: Mapping[str, str]) -> list[str]:
     """Where the browsers of the Chrome family keep a user's everyday profiles."""
     home = env.get("HOME", "")
+    if IS_WINDOWS:
+        return [f"{env.get('LOCALAPPDATA', '')}/{name}/User Data" for name in _WINDOWS_DATA]
     if IS_MAC:
         return [f"{home}/Library/Application Support/{name}" for name in _MAC_DATA]
     settings = env.get("CHROME_CONFIG_HOME") or env.get("XDG_CONFIG_HOME") or f"{home}/.config"
@@ -81,42 +112,12 @@ def data_folders(env: Mapping[str, str]) -> list[str]:
 
 
 def has_display(env: Mapping[str, str]) -> bool:
-    return IS_MAC or bool(env.get("DISPLAY") or env.get("WAYLAND_DISPLAY"))
+    return IS_MAC or IS_WINDOWS or bool(env.get("DISPLAY") or env.get("WAYLAND_DISPLAY"))
 
 
 def sandbox_flags() -> list[str]:
     """Chrome's sandbox does not start as root."""
-    return ["--no-sandbox"] if os.geteuid() == 0 else []
-
-
-def spawn(command: list[str], env: Mapping[str, str], log: str) -> tuple[int, socket.socket]:
-    """Start Chrome in a process group of its own. It reads descriptor 3 and writes 4."""
-    ours, theirs = socket.socketpair()
-    with theirs:
-        theirs.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SOCKET_BUFFER)
-        spare = fcntl.fcntl(theirs, fcntl.F_DUPFD_CLOEXEC, 5)
-    actions: list[tuple[object, ...]] = [
-        (os.POSIX_SPAWN_DUP2, spare, 3),
-        (os.POSIX_SPAWN_DUP2, spare, 4),
-        (os.POSIX_SPAWN_OPEN, 2, log, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600),
-        (os.POSIX_SPAWN_DUP2, 2, 1),
-    ]
-    try:
-        return os.posix_spawn(command[0], command, env, file_actions=actions, setpgroup=0), ours
-    except OSError as error:
-        ours.close()
-        raise Unavailable(
-            f"cannot run {command[0]} ({error.strerror})", f"check {SETTING}"
-        ) from None
-    finally:
-        os.close(spare)
-
-
-def kill_and_reap(pid: int) -> None:
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(pid, signal.SIGKILL)
-    with suppress(ChildProcessError):
-        os.waitpid(pid, 0)
+    return ["--no-sandbox"] if processes.is_root() else []
 
 
 def is_running(pid: int) -> bool:
@@ -128,26 +129,13 @@ def is_running(pid: int) -> bool:
         return isinstance(error, psutil.AccessDenied)
 
 
-def profile_holder(profile: str) -> int | None:
-    """The process of this machine that has locked a profile."""
+def profile_holder(profile: str) -> str:
+    """Who on this machine has locked a profile, if anybody."""
+    if IS_WINDOWS:  # the file goes with its process
+        return "another browser" if os.path.exists(os.path.join(profile, "lockfile")) else ""
     try:
         host, _, pid = os.readlink(os.path.join(profile, "SingletonLock")).rpartition("-")
     except OSError:
-        return None
+        return ""
     held = host == socket.gethostname() and pid.isdecimal() and is_running(int(pid))
-    return int(pid) if held else None
-
-
-def system_install_commands() -> list[list[str]]:
-    """Empty where there is no package to use: Ubuntu's `chromium` is only a stub for a snap."""
-    import platform
-
-    try:
-        system = platform.freedesktop_os_release().get("ID")
-    except OSError:
-        return []
-    elevate = [] if os.geteuid() == 0 else ["sudo"]
-    if system not in ("debian", "raspbian") or (elevate and not shutil.which("sudo")):
-        return []
-    apt = [*elevate, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
-    return [[*apt, "update"], [*apt, "install", "-y", "chromium"]]
+    return f"process {pid}" if held else ""

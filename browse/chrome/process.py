@@ -3,15 +3,18 @@
 import glob
 import os
 import shutil
+import socket
 import tempfile
 import time
 from collections.abc import Mapping
 from contextlib import suppress
+from itertools import chain
 from urllib.parse import urlsplit
 
-from browse.chrome import platform
+from browse.chrome import confinement, platform, sandbox
 from browse.errors import Unavailable
 from browse.options import DEFAULT_VIEWPORT, Options
+from cavebase.system import files, processes
 
 _PREFIX = "cavebrowse-chrome-"
 _DISABLED_FEATURES = (
@@ -78,32 +81,44 @@ _PROXIED_ONLY_FLAGS = (
 class Chrome:
     def __init__(self, options: Options, env: Mapping[str, str]) -> None:
         self.recipe = program, _, *flags = _recipe(options, env)
-        _check(options, env)
-        self._scratch = tempfile.mkdtemp(prefix=f"{_PREFIX}{os.getpid()}-")
+        confined = confinement.of(program, env)
+        _check(options, env, confined)
+        self._scratch = _scratch(confined)
+        # A snap or a flatpak cannot see our other folders, so files go to and from it through this.
+        self.hatch = self._scratch if confined else ""
         self._log = os.path.join(self._scratch, "log")
         self._profile = options.profile or os.path.join(self._scratch, "profile")
         command = [program, *flags, f"--user-data-dir={self._profile}", "about:blank"]
         try:
-            self.pid, self.pipe = platform.spawn(command, {**os.environ, **env}, self._log)
-        except Unavailable:
+            with open(self._log, "wb") as log:
+                self._process = processes.PipedChrome(command, {**os.environ, **env}, log.fileno())
+        except OSError as error:
             _remove(self._scratch)
-            raise
+            cause = f"cannot run {program} ({error.strerror})"
+            raise Unavailable(cause, f"check {platform.SETTING}") from None
+        self.pid, self.pipe = self._process.pid, socket.socket(fileno=self._process.pipe)
 
     def last_words(self) -> str:
-        with suppress(OSError), open(self._log, errors="replace") as log:
-            lines = [line.strip() for line in log.read(2**16).splitlines() if line.strip()]
-            fatal = [line for line in lines if "FATAL" in line or "sandbox" in line]
-            return (fatal or lines or [""])[-1].rpartition("] ")[2][:300]
+        lines = [line.strip() for line in self._said().splitlines() if line.strip()]
+        fatal = [line for line in lines if "FATAL" in line or "sandbox" in line]
+        return (fatal or lines or [""])[-1].rpartition("] ")[2][:300]
+
+    def sandbox_failure(self) -> Unavailable | None:
+        """For one that did not start."""
+        return None if "--no-sandbox" in self.recipe else sandbox.failure(self._said())
+
+    def _said(self) -> str:
+        with suppress(OSError), open(self._log, encoding="utf-8", errors="replace") as log:
+            return log.read(2**16)
         return ""
 
     def end(self, grace: float = 0) -> None:
         """Blocks. With `grace`, Chrome was asked to leave and may first write out its profile."""
         deadline = time.monotonic() + grace
-        with suppress(ChildProcessError):
-            # Its lock on the profile goes before its cookies are written, so wait for its exit.
-            while time.monotonic() < deadline and not os.waitpid(self.pid, os.WNOHANG)[0]:
-                time.sleep(0.02)
-        platform.kill_and_reap(self.pid)
+        # Its lock on the profile goes before its cookies are written, so wait for its exit.
+        while time.monotonic() < deadline and not self._process.has_exited():
+            time.sleep(0.02)
+        self._process.kill()
         _remove(self._scratch)
 
 
@@ -115,7 +130,7 @@ class HeadStart:
     @classmethod
     def begin(cls, env: Mapping[str, str]) -> None:
         with suppress(Unavailable, OSError):  # the call that needs it will say why
-            cls._waiting = Chrome(Options(), env)
+            cls._waiting = Chrome(Options(no_sandbox=sandbox.is_switched_off(env)), env)
 
     @classmethod
     def is_waiting(cls) -> bool:
@@ -144,22 +159,39 @@ def _recipe(options: Options, env: Mapping[str, str]) -> tuple[str, ...]:
 
 def remove_abandoned_profiles() -> None:
     """Those of a service that was killed. Its Chrome has left with the pipe."""
-    for scratch in glob.glob(os.path.join(glob.escape(tempfile.gettempdir()), _PREFIX + "*-*")):
+    folders = (tempfile.gettempdir(), *confinement.folders(os.environ))
+    patterns = (os.path.join(glob.escape(folder), _PREFIX + "*-*") for folder in folders)
+    for scratch in chain.from_iterable(map(glob.glob, patterns)):
         pid = os.path.basename(scratch).removeprefix(_PREFIX).partition("-")[0]
         with suppress(OSError, ValueError):
-            if int(pid) != os.getpid() and os.lstat(scratch).st_uid == os.getuid():
+            if int(pid) != os.getpid() and files.is_ours(scratch):
                 if not platform.is_running(int(pid)):
                     _remove(scratch)
 
 
-def _check(options: Options, env: Mapping[str, str]) -> None:
+def _scratch(confined: confinement.Confined | None) -> str:
+    try:
+        if confined:
+            os.makedirs(confined.folder, mode=0o700, exist_ok=True)
+        folder = confined.folder if confined else None
+        return tempfile.mkdtemp(prefix=f"{_PREFIX}{os.getpid()}-", dir=folder)
+    except OSError as error:
+        raise Unavailable(f"cannot make a profile ({error})", "make room there") from None
+
+
+def _check(options: Options, env: Mapping[str, str], confined: confinement.Confined | None) -> None:
     if options.headed and not platform.has_display(env):
         raise Unavailable("there is no display for --headed", "set DISPLAY or leave the flag out")
     if not options.profile:
         return
+    if confined and not confined.reaches(options.profile):
+        raise Unavailable(
+            f"the browser is a {confined.kind}, which may not see the profile {options.profile}",
+            f"name one under {confined.folder}",
+        )
     if holder := platform.profile_holder(options.profile):
         raise Unavailable(
-            f"the profile {options.profile} is in use by process {holder}",
+            f"the profile {options.profile} is in use by {holder}",
             "close that browser or name another profile",
         )
     from browse.chrome.profiles import check_openable  # its imports would slow every cold start
@@ -173,7 +205,8 @@ def _check(options: Options, env: Mapping[str, str]) -> None:
 
 def _flags(options: Options) -> list[str]:
     width, height = options.viewport or DEFAULT_VIEWPORT
-    flags = [*_FLAGS, *platform.sandbox_flags(), f"--window-size={width},{height}"]
+    unboxed = ["--no-sandbox"] if options.no_sandbox else platform.sandbox_flags()
+    flags = [*_FLAGS, *unboxed, f"--window-size={width},{height}"]
     if not options.headed:
         flags += _HEADLESS_FLAGS
     if options.proxy:
@@ -188,12 +221,13 @@ def _flags(options: Options) -> list[str]:
 def _remove(scratch: str) -> None:
     # A killed Chrome also leaves the directory of its singleton socket behind.
     with suppress(OSError):
-        socket = os.readlink(os.path.join(scratch, "profile", "SingletonSocket"))
+        link = os.readlink(os.path.join(scratch, "profile", "SingletonSocket"))
         for name in ("SingletonSocket", "SingletonCookie"):
             with suppress(FileNotFoundError):
-                os.unlink(os.path.join(os.path.dirname(socket), name))
-        os.rmdir(os.path.dirname(socket))
+                os.unlink(os.path.join(os.path.dirname(link), name))
+        os.rmdir(os.path.dirname(link))
     for _ in range(3):  # its helpers may still be writing as they die
         shutil.rmtree(scratch, ignore_errors=True)
         if not os.path.exists(scratch):
             break
+        time.sleep(0.05)

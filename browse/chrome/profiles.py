@@ -64,6 +64,8 @@ def _secrets(folder: Path) -> Iterator[bytes]:
 
 def _has_our_key(secret: bytes) -> bool:
     """The macOS keychain also writes v10, so only the padding after decryption tells them apart."""
+    if platform.IS_WINDOWS:  # it has the user's own key there, but not one bound to the browser
+        return not secret.startswith(b"v20")
     if not secret.startswith(b"v10") or len(secret) % _BLOCK != 3 or len(secret) < _BLOCK:
         return False
     password, rounds = (b"mock_password", 1003) if platform.IS_MAC else (b"peanuts", 1)

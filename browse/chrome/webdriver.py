@@ -1,7 +1,6 @@
 """Borrows a Chrome from a Selenium Grid or another W3C WebDriver endpoint, and gives it back."""
 
 import asyncio
-import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import Any
@@ -13,6 +12,7 @@ import httpx2
 from browse.errors import Unavailable
 from browse.redaction import mask_url
 from cavebase.errors import UsageError
+from cavebase.system import processes
 from cavebase.text import quote as quoted
 from cavebase.text import shorten
 
@@ -28,7 +28,7 @@ async def lent(url: str, *, headed: bool) -> AsyncIterator[str]:
         raise UsageError("the grid is no URL; give one such as http://localhost:4444")
     url = ada_url.normalize_url(url)
     is_local = urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
-    flags = ["--headless"] * (not headed) + ["--no-sandbox"] * (is_local and os.geteuid() == 0)
+    flags = ["--headless"] * (not headed) + ["--no-sandbox"] * (is_local and processes.is_root())
     wanted = {
         "browserName": "chrome",
         "goog:chromeOptions": {"args": flags},

@@ -27,6 +27,7 @@ _OWN_PAGES = ("chrome-extension:", "devtools:")
 
 class Browser(ABC):
     pid: int | None = None
+    hatch = ""  # the one folder that both we and a confined browser see
     is_everyday = False  # somebody's own, and not one that was started for us
     _is_attended = False  # a person may be at the window, even without --headed
 
@@ -70,7 +71,7 @@ class Browser(ABC):
                 await self.root.call("Target.setAutoAttach", **AUTO_ATTACH)
                 await self._first_tab()
         except (CaveError, TimeoutError):
-            raise Unavailable(f"the browser did not start ({self._last_words()})", DOCTOR) from None
+            raise self._start_failure() from None
         self._started = True
 
     @abstractmethod
@@ -92,6 +93,9 @@ class Browser(ABC):
 
     async def _first_tab(self) -> None:
         return None
+
+    def _start_failure(self) -> Unavailable:
+        return Unavailable(f"the browser did not start ({self._last_words()})", DOCTOR)
 
     def _last_words(self) -> str:
         return "no answer"

@@ -3,6 +3,7 @@
 import itertools
 import os
 import re
+import shutil
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -19,10 +20,12 @@ class Downloads:
     def __init__(self, journal: Journal) -> None:
         self.running: dict[str, str] = {}
         self.started = 0
-        self._folder = ""
+        self._folder = self._hatch = ""
         self._journal = journal
 
-    def follow(self, browser: CdpSession, is_ours: Callable[[str], bool], folder: str = "") -> None:
+    def follow(
+        self, browser: CdpSession, is_ours: Callable[[str], bool], folder: str = "", hatch: str = ""
+    ) -> None:
         """Report what the frames that are ours download. Without `folder`, Chrome names files."""
 
         def began(event: Json) -> None:
@@ -31,10 +34,10 @@ class Downloads:
                 self.started += 1
                 self._journal.pulse()
 
-        self._folder = folder
+        self._folder, self._hatch = folder, hatch
         browser.on("Browser.downloadWillBegin", began)
         browser.on("Browser.downloadProgress", self._progressed)
-        where = {"behavior": "allowAndName", "downloadPath": folder} if folder else {}
+        where = {"behavior": "allowAndName", "downloadPath": hatch or folder} if folder else {}
         browser.send("Browser.setDownloadBehavior", **where or _AS_IT_IS, eventsEnabled=True)
 
     def _progressed(self, event: Json) -> None:
@@ -48,6 +51,8 @@ class Downloads:
                 return self._saved(path)
             return self._journal.add("note", f"{name} is in the attached browser's downloads")
         try:
+            if self._hatch:
+                shutil.move(os.path.join(self._hatch, event["guid"]), self._folder)
             self._saved(self._keep(event["guid"], name))
         except OSError as error:
             self._journal.add("note", f"{name} was not saved on this machine: {error.strerror}")

@@ -3,8 +3,6 @@
 Given a page's number, it draws that page instead.
 """
 
-import resource
-import signal
 import sys
 from contextlib import closing, suppress
 from time import monotonic
@@ -18,6 +16,7 @@ from cavebase.pdf.document import MAX_PAGES, SECONDS, Page, Pdf, Picture, over_t
 from cavebase.pdf.pages import plain, read_page
 from cavebase.pdf.paragraphs import Spelling
 from cavebase.pdf.pictures import picture
+from cavebase.system import processes
 from cavebase.text import counted
 
 _MEMORY_BYTES = 2 * 2**30
@@ -92,10 +91,7 @@ def _remarks(document: pdfium.PdfDocument, data: bytes) -> list[str]:
 
 
 def main() -> None:
-    signal.alarm(SECONDS * 2)  # in case whoever waits for us has gone
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    with suppress(ValueError, OSError):  # macOS has no such limit
-        resource.setrlimit(resource.RLIMIT_AS, (_MEMORY_BYTES, _MEMORY_BYTES))
+    processes.limit_self(SECONDS * 2, _MEMORY_BYTES)  # whoever waits for us may have gone
     answer: object
     try:
         data = sys.stdin.buffer.read()

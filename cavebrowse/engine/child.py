@@ -1,19 +1,17 @@
 """Runs a command with its two outputs merged, and passes our signals on to it."""
 
 import os
-import select
 import signal
 import subprocess
+import sys
 import time
 from collections.abc import Iterator, Mapping
 from types import FrameType
 
 from cavebase.errors import CaveError
+from cavebase.system import commands
 
-FORWARDED = (
-    *(signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT),
-    *(signal.SIGUSR1, signal.SIGUSR2),
-)
+FORWARDED, keep_exit_statuses = commands.FORWARDED, commands.keep_exit_statuses
 _POLL_SECONDS = 0.05
 _DRAIN_SECONDS = 1.0  # a daemon that the command left behind may hold the pipe for ever
 _CHUNK = 2**16
@@ -29,11 +27,6 @@ def cannot_start(program: str, error: Exception) -> CannotStart:
         "cave_command_not_started",
         f"cannot run {program!r} ({reason}); check its name, or use sh -c",
     )
-
-
-def keep_exit_statuses() -> None:
-    """While SIGCHLD is ignored, which is inherited, every child seems to have exited with 0."""
-    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
 
 
 def shell_status(status: int) -> int:
@@ -52,26 +45,32 @@ class Child:
         self._pipe, writer = os.pipe()
         try:
             self._process = subprocess.Popen(
-                command, stdout=writer, stderr=writer, env=env, close_fds=False
+                commands.runnable(command, env),
+                stdout=writer,
+                stderr=writer,
+                env=env,
+                close_fds=False,
             )
         except (OSError, ValueError) as error:
             raise cannot_start(command[0], error) from None
         finally:
             os.close(writer)
-        if hasattr(signal, "sigtimedwait"):
+        if sys.platform == "linux":  # which tells who sent a signal
             signal.pthread_sigmask(signal.SIG_BLOCK, self._signals)
 
     def output(self) -> Iterator[bytes]:
         """Ends when the command has, and its output is read."""
-        readers, deadline = [self._pipe], float("inf")
-        while readers or self._process.poll() is None:
+        is_open, deadline = True, float("inf")
+        while is_open or self._process.poll() is None:
             self._forward()
             if self._process.poll() is not None:
                 deadline = min(deadline, time.monotonic() + _DRAIN_SECONDS)
             overdue = time.monotonic() > deadline
-            if select.select(readers, [], [], _POLL_SECONDS if readers else 0.002)[0]:
+            if not is_open:
+                time.sleep(0.002)
+            elif commands.is_readable(self._pipe, _POLL_SECONDS):
                 chunk = os.read(self._pipe, _CHUNK)
-                readers = readers if chunk else []
+                is_open = bool(chunk)
                 yield chunk
             if overdue:
                 return
@@ -81,16 +80,18 @@ class Child:
         status = self._process.wait()
         for number in self._signals:
             signal.signal(number, signal.SIG_DFL)
-        signal.pthread_sigmask(signal.SIG_UNBLOCK, self._signals)
+        if sys.platform == "linux":
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, self._signals)
         return shell_status(status)
 
     def _note(self, number: int, frame: FrameType | None) -> None:
         self._pending.append(number)
 
     def _forward(self) -> None:
-        while hasattr(signal, "sigtimedwait") and (sent := signal.sigtimedwait(self._signals, 0)):
-            # Ctrl-C has no sender and reaches the command too. Twice would cut its cleanup.
-            if sent.si_pid or sent.si_signo not in (signal.SIGINT, signal.SIGQUIT):
-                self._pending.append(sent.si_signo)
+        if sys.platform == "linux":
+            while sent := signal.sigtimedwait(self._signals, 0):
+                # Ctrl-C has no sender and reaches the command too. Twice would cut its cleanup.
+                if sent.si_pid or sent.si_signo not in (signal.SIGINT, signal.SIGQUIT):
+                    self._process.send_signal(sent.si_signo)
         while self._pending:
-            self._process.send_signal(self._pending.pop(0))
+            commands.pass_on(self._pending.pop(0), self._process.send_signal)

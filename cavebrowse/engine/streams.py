@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from io import FileIO
 
 from cavebase.errors import CaveError, UsageError
+from cavebase.system import commands
 
 MAX_INPUT_BYTES = 64 * 2**20
 STDIN = "-"
@@ -36,9 +37,7 @@ def read_at_most(stream: FileIO, size: int) -> bytes:
 def read_some(stream: FileIO, size: int = _CHUNK) -> bytes:
     """Empty only at the end, even on a pipe that its other user made non-blocking."""
     while (chunk := stream.read(min(size, _CHUNK))) is None:
-        import select
-
-        select.select([stream], [], [])
+        commands.is_readable(stream.fileno(), 1)
     return chunk
 
 

@@ -1,6 +1,5 @@
 """What became of each row of `--each`. A row is on the disk as begun before its first input."""
 
-import fcntl
 import hashlib
 import json
 import os
@@ -12,6 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from cavebase.errors import CaveError
+from cavebase.files import wait_for_lock
 from cavebase.table import Table
 
 State = Literal["done", "failed", "unknown", "not run"]
@@ -63,12 +63,8 @@ class Journal:
             raise
 
     def _load(self) -> None:
-        try:
-            fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise CaveError(
-                "cave_session_conflict", f"another run has {self.path}", "wait for it"
-            ) from None
+        if not wait_for_lock(self._file.fileno(), 0):
+            raise CaveError("cave_session_conflict", f"another run has {self.path}", "wait for it")
         data = self._file.read()
         whole = data[: data.rfind(b"\n") + 1]  # a line that was cut off was never acted on
         try:

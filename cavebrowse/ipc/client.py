@@ -1,11 +1,9 @@
 """A browser session that belongs to one client, and ends when that client does."""
 
-import _socket
 import json
 import os
 import threading
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import msgspec
@@ -14,6 +12,7 @@ from cavebase.advice import Frontend, Way
 from cavebase.errors import CaveError, UsageError
 from cavebrowse import paths
 from cavebrowse.ipc import connection, exchange, wire
+from cavebrowse.ipc.exchange import Exchange
 from cavebrowse.operations import results
 from cavebrowse.operations.model import Call, R, Request, load
 from cavebrowse.operations.options import LAUNCH, POLICY, Launching
@@ -47,31 +46,29 @@ class Client:
         self._fixed = {**options, "session": self.name}
         self._env = dict(env)
         self._lock = threading.Lock()
-        self._hold: _socket.socket | None = None
+        self._hold: Exchange | None = None
         self._released = False
 
     def call(self, request: Request[R]) -> R:
         result: R = self.finish(self.submit(request))
         return result
 
-    def finish(self, call: _socket.socket) -> Any:
+    def finish(self, call: Exchange, progress: Callable[[str], object] = len) -> Any:
         try:
-            while (message := exchange.read_message(call))[0] in (wire.PROGRESS, wire.NOTICE):
-                self.heed(message)
+            while (message := call.read_message())[0] in (wire.PROGRESS, wire.NOTICE):
+                progress(wire.decode(message[1]))
+                # A program's user is at its terminal. A server's is not.
+                if message[0] == wire.NOTICE and self._frontend == "python":
+                    exchange.show_notice(message[1])
         finally:
             call.close()
-        return self.outcome(message)
-
-    def heed(self, message: list[bytes]) -> None:
-        """A program's user is at its terminal. A server's is not."""
-        if message[0] == wire.NOTICE and self._frontend == "python":
-            exchange.show_notice(message[1])
+        return self._outcome(message)
 
     def another(self) -> "Client":
         """A further session, with the same options and rules."""
         return Client(self._frontend, self._fixed, self._env)
 
-    def outcome(self, message: list[bytes]) -> Any:
+    def _outcome(self, message: list[bytes]) -> Any:
         _, answer, complaint = message
         if complaint:  # it did not understand the request, and so did nothing
             cause, advice = "an older cavebrowse has sessions open", Way("command", "close --all")
@@ -80,15 +77,15 @@ class Client:
             raise outcome.error().worded_for(self._frontend)
         return outcome
 
-    def submit(self, request: Request[Any]) -> _socket.socket:
-        """Start a call, which `finish` ends and closing the socket cancels."""
+    def submit(self, request: Request[Any]) -> Exchange:
+        """Start a call, which `finish` ends and closing it cancels."""
         fields = msgspec.to_builtins(request)
         fields |= {name: value for name, value in self._fixed.items() if name in fields}
         message = json.dumps([request.operation.name, fields, self._frontend]).encode()
         with self._lock:
             if self._released:
                 raise CaveError("cave_browser_unavailable", "this browser is closed; open another")
-            if self._owned and not _is_open(self._hold):
+            if self._owned and (self._hold is None or _ends_within(self._hold, 0)):
                 self._let_go()
                 self._hold = self._start(wire.HOLD, [self.name.encode()])
             return self._start(wire.REQUEST, [message])
@@ -99,7 +96,7 @@ class Client:
             self._released = True
             self._let_go()
 
-    def _start(self, kind: bytes, words: list[bytes]) -> _socket.socket:
+    def _start(self, kind: bytes, words: list[bytes]) -> Exchange:
         accepted = connection.submit(kind, words, self._env, start=True)
         assert accepted is not None
         return accepted
@@ -107,10 +104,12 @@ class Client:
     def _let_go(self) -> None:
         hold, self._hold = self._hold, None
         if hold is not None:
-            with suppress(OSError):
-                hold.shutdown(_socket.SHUT_WR)
-                hold.settimeout(_CLOSE_SECONDS)
-                hold.recv(1)
+            hold.hang_up()
+            if not _ends_within(hold, exchange.LOOK_SECONDS):
+                from cavebrowse.ipc.stalls import service_of
+
+                _, is_stopped = service_of(paths.home(self._env, connection.working_directory()))
+                _ends_within(hold, 0 if is_stopped else _CLOSE_SECONDS)
             hold.close()
 
 
@@ -124,16 +123,14 @@ def refuse_fixed(args: Mapping[str, Any], command: str) -> None:
             )
 
 
-def _is_open(hold: _socket.socket | None) -> bool:
-    """The service sends nothing on a hold, so anything readable means that it has stopped."""
-    if hold is None:
-        return False
-    hold.setblocking(False)
+def _ends_within(hold: Exchange, seconds: float) -> bool:
+    """The service sends nothing on a hold, so anything readable means that it has let go."""
+    hold.connection.settimeout(seconds)
     try:
-        hold.recv(1)
+        hold.connection.recv(1)
     except OSError as error:
-        return isinstance(error, BlockingIOError)
-    return False
+        return not isinstance(error, BlockingIOError | TimeoutError)
+    return True
 
 
 def run_locally(request: Request[Reply], frontend: Frontend, env: Mapping[str, str]) -> Reply:

@@ -29,6 +29,8 @@ _FORWARDED = (
     "CHROME_CONFIG_HOME=",
     "DBUS_SESSION_BUS_ADDRESS=",
     "PYTHON_KEYRING_",
+    "CHROME_DEVEL_SANDBOX=",
+    *("USERPROFILE=", "APPDATA=", "LOCALAPPDATA=", "PROGRAMFILES"),
 )
 
 
@@ -64,3 +66,10 @@ def pack_environment(env: dict[str, str]) -> bytes:
 def unpack_environment(data: bytes) -> dict[str, str]:
     pairs = (pair.partition("=") for pair in decode(data).split("\0") if pair)
     return {name: value for name, _, value in pairs}
+
+
+def is_newer(version: str, than: str) -> bool:
+    def numbers(text: str) -> list[int]:
+        return [int(part) for part in text.split(".") if part.isdecimal()]
+
+    return numbers(version) > numbers(than)

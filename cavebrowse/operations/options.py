@@ -51,6 +51,9 @@ class Launching(Ruled[R], kw_only=True):
         arg("answer HTTP authentication for each origin opened by URL", metavar="USER:PASSWORD"),
     ] = None
     insecure: Annotated[bool, arg("accept self-signed and other bad certificates")] = False
+    no_sandbox: Annotated[
+        bool, arg("where Chrome's sandbox cannot start; only for pages that you trust")
+    ] = False
 
 
 LAUNCH, POLICY = own_params(Launching), own_params(Ruled)

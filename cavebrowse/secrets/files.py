@@ -1,9 +1,7 @@
 """The private folder that secrets and logins are kept in, with a file for each."""
 
-import fcntl
 import os
 import re
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TypeVar
@@ -11,7 +9,7 @@ from typing import TypeVar
 import msgspec
 
 from cavebase.errors import CaveError, UsageError
-from cavebase.files import write_atomically
+from cavebase.files import wait_for_lock, write_atomically
 from cavebrowse.paths import private_directory
 
 T = TypeVar("T")
@@ -73,18 +71,10 @@ class Shelf:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        lock = os.open(private_directory(self._folder), os.O_RDONLY)
-        deadline = time.monotonic() + _LOCK_SECONDS
+        lock = os.open(private_directory(self._folder) + ".lock", os.O_RDWR | os.O_CREAT, 0o600)
         try:
-            while True:
-                try:
-                    fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                    break
-                except BlockingIOError:
-                    if time.monotonic() > deadline:
-                        cause = f"{self._folder} stays locked"
-                        raise CaveError("cave_file_failed", cause, "try again") from None
-                    time.sleep(0.01)
+            if not wait_for_lock(lock, _LOCK_SECONDS):
+                raise CaveError("cave_file_failed", f"{self._folder} stays locked", "try again")
             yield
         finally:
             os.close(lock)

@@ -1,25 +1,26 @@
-"""Detaches, then serves on the socket that the first client bound."""
+"""Detaches, then serves."""
 
 import os
+from contextlib import suppress
 
-from cavebrowse.ipc.start import EXPECTS_PAGE, LISTENER_FD
+from cavebase.system import endpoint
+from cavebrowse.ipc.address import pid_path, socket_path
+from cavebrowse.ipc.start import EXPECTS_PAGE
 
-if os.fork():
-    os._exit(0)
-os.setsid()
-os.chdir("/")
-os.umask(0o077)
-os.closerange(LISTENER_FD + 1, 1024)
-os.set_inheritable(LISTENER_FD, False)
+home = os.environ["CAVEMAN_HOME"]
+listener = endpoint.Listener(socket_path(home))
 
-# These imports are slow, and the client waits for the fork.
+# These imports are slow, and the client waits for the listener.
 from browse.chrome.process import HeadStart  # noqa: E402
 
 if os.environ.pop(EXPECTS_PAGE, ""):
     HeadStart.begin(os.environ)
 try:
+    with suppress(OSError), open(pid_path(home), "wb") as file:  # a full disk must not stop us
+        file.write(b"%d\n" % os.getpid())
+
     from cavebrowse.service.server import main
 
-    main(os.environ["CAVEMAN_HOME"], LISTENER_FD)
+    main(home, listener)
 finally:
     HeadStart.discard()

@@ -4,6 +4,7 @@ import re
 from typing import Any
 from urllib.parse import urlsplit
 
+from browse.chrome import sandbox
 from browse.options import AUTO, Options
 from cavebase.errors import CaveError, UsageError
 from cavebrowse.operations.model import Call
@@ -14,7 +15,7 @@ from policies.policy import Policy
 
 _HEADER = re.compile(r"([!#-'*+.^-`|~\w-]+) *: *([^\r\n\0]*)", re.ASCII)
 _VIEWPORT = re.compile(r"(\d{2,4}) ?[x×,] ?(\d{2,4})", re.IGNORECASE)
-_OWN_BROWSER_ONLY = ("headed", "profile", "proxy", "login", "state")
+_OWN_BROWSER_ONLY = ("headed", "profile", "proxy", "login", "state", "no_sandbox")
 
 
 def is_set(value: str | None) -> bool:
@@ -37,13 +38,15 @@ def requested(call: Call[Launching[Any]]) -> dict[str, Any]:
         "proxy": args.proxy and _proxy(args.proxy),
         "auth": args.auth and _login(args.auth),
         "insecure": args.insecure,
+        "no_sandbox": args.no_sandbox or (not cdp and sandbox.is_switched_off(env)),
     }
     named = {name: value for name, value in options.items() if value}
     if "login" in named and "state" in named:
         raise UsageError("--login and --state each say how to start signed in; give one")
     clash = [name for name in _OWN_BROWSER_ONLY if name in named]
     if cdp and clash and (named["cdp"], clash) != (AUTO, ["profile"]):  # which says where to look
-        raise UsageError(f"--{clash[0]} cannot apply to a browser attached by --cdp; drop one")
+        flag = clash[0].replace("_", "-")
+        raise UsageError(f"--{flag} cannot apply to a browser attached by --cdp; drop one")
     return named
 
 
@@ -52,7 +55,7 @@ def check_agrees(running: Options, named: dict[str, Any], session: str) -> None:
         if getattr(running, name) != value:
             raise CaveError(
                 "cave_session_conflict",
-                f"session {session!r} is running without this --{name}",
+                f"session {session!r} is running without this --{name.replace('_', '-')}",
                 "close it first, or use another --session",
             )
 

@@ -1,19 +1,20 @@
-"""Accepts requests on the Unix socket, and leaves when nobody needs it."""
+"""Accepts requests from this user alone, and leaves when nobody needs it."""
 
 import asyncio
 import gc
+import hmac
 import importlib
 import os
-import signal
 import socket
 import sys
 import time
 from contextlib import suppress
 
 from browse.chrome.process import HeadStart, remove_abandoned_profiles
+from cavebase.system import endpoint
 from cavebase.text import printable
 from cavebrowse.ipc import wire
-from cavebrowse.ipc.address import run_directory, socket_path
+from cavebrowse.ipc.address import run_directory
 from cavebrowse.service.dispatch import answer
 from cavebrowse.service.sessions import Service
 from cavebrowse.version import __version__
@@ -22,23 +23,23 @@ IDLE_SECONDS = 30 * 60
 _IDLE_WITHOUT_SESSIONS_SECONDS = 60
 _READ_SECONDS = 30
 _PROGRESS_SECONDS = 0.25
+_RETRY_SECONDS = 0.05
 
 
 class Server:
-    def __init__(self, home: str, listener: socket.socket) -> None:
+    def __init__(self, home: str, listener: endpoint.Listener) -> None:
         self._service = Service(home)
         self._listener = listener
-        self._path = socket_path(home)
         self._run_directory = run_directory(home)
-        self._inode = _inode(self._path)
+        self._conversations: set[asyncio.Task[None]] = set()
         self._leaving = asyncio.Event()
         self._calls = 0
         self._last_call = time.monotonic()
 
     async def run(self) -> None:
-        for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+        for number in endpoint.ENDING_SIGNALS:
             asyncio.get_running_loop().add_signal_handler(number, self._leave)
-        server = await asyncio.start_unix_server(self._serve, sock=self._listener, backlog=512)
+        accepting = asyncio.create_task(self._accept())
         await asyncio.to_thread(_prepare)
         while not self._leaving.is_set():
             with suppress(TimeoutError):
@@ -46,7 +47,7 @@ class Server:
             await self._service.close_idle(IDLE_SECONDS)
             if self._abandoned():
                 self._leave()
-        server.close()
+        accepting.cancel()
         await self._service.end_all()
         if self._service.live:
             await self._service.live.stop()
@@ -56,45 +57,66 @@ class Server:
                     await asyncio.sleep(0.005)
 
     def _abandoned(self) -> bool:
-        if _inode(self._path) != self._inode or not os.path.isdir(self._run_directory):
+        if not (self._listener.is_findable() and os.path.isdir(self._run_directory)):
             return True
         idle = time.monotonic() - self._last_call > _IDLE_WITHOUT_SESSIONS_SECONDS
         return idle and not self._calls and not self._service.in_use
 
     def _leave(self) -> None:
         """The socket goes first, so that the next command starts a new service."""
-        if _inode(self._path) == self._inode:
-            with suppress(OSError):
-                os.unlink(self._path)
+        self._listener.withdraw()
         self._leaving.set()
 
-    async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        try:
-            with suppress(OSError, EOFError, ValueError):
-                await self._converse(reader, writer)
-        finally:
-            writer.close()
+    async def _accept(self) -> None:
+        """By hand, since on Windows asyncio's server ends at the first connection that fails."""
+        with socket.socket(fileno=self._listener.descriptor) as listening:
+            listening.setblocking(False)
+            while True:
+                try:
+                    client, _ = await asyncio.get_running_loop().sock_accept(listening)
+                except OSError:
+                    await asyncio.sleep(_RETRY_SECONDS)
+                    continue
+                self._conversations.add(conversation := asyncio.create_task(self._serve(client)))
+                conversation.add_done_callback(self._conversations.discard)
 
-    async def _converse(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+    async def _serve(self, client: socket.socket) -> None:
+        with suppress(OSError, EOFError, ValueError):
+            reader, writer = await asyncio.open_connection(sock=client)
+            try:
+                await self._converse(client, reader, writer)
+            finally:
+                writer.close()
+
+    async def _converse(
+        self, client: socket.socket, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
+    ) -> None:
         async with asyncio.timeout(_READ_SECONDS):
+            if password := self._listener.password:
+                if not hmac.compare_digest(await reader.readexactly(len(password)), password):
+                    return
+                writer.write(self._listener.reply)
             size = int.from_bytes(await reader.readexactly(4))
             if size > wire.MAX_REQUEST_BYTES:
                 return
             version, kind, cwd, env, *words = wire.unpack(await reader.readexactly(size))
-        if _is_newer(version.decode()) and not (self._calls or self._service.in_use):
+        is_idle = not (self._calls or self._service.in_use)
+        if is_idle and wire.is_newer(version.decode(), __version__):
             self._leave()
         if self._leaving.is_set():
             writer.write(wire.OUTDATED)
             return
         writer.write(wire.ACCEPTED)
+        if _has_hung_up(client):  # it gave up while we were stopped or busy
+            return
         if kind == wire.HOLD:
-            await self._service.hold(wire.decode(words[0]), reader.read(1))
+            await self._service.hold(wire.decode(words[0]), _hang_up(reader))
             self._leave_if_done()
             return
         self._calls += 1
         told = _Progress(writer)
         work = asyncio.create_task(answer(self._service, kind, cwd, env, words, told, told.notice))
-        hung_up = asyncio.create_task(reader.read(1))
+        hung_up = asyncio.create_task(_hang_up(reader))
         hung_up.add_done_callback(lambda _: work.cancel())
         try:
             await asyncio.wait([work])
@@ -138,22 +160,20 @@ def _prepare() -> None:
         importlib.import_module(module)
 
 
-def _inode(path: str) -> int | None:
+def _has_hung_up(client: socket.socket) -> bool:
     try:
-        return os.stat(path).st_ino
-    except OSError:
-        return None
+        return not client.recv(1, socket.MSG_PEEK)
+    except OSError as error:
+        return not isinstance(error, BlockingIOError)
 
 
-def _is_newer(version: str) -> bool:
-    def numbers(text: str) -> list[int]:
-        return [int(part) for part in text.split(".") if part.isdecimal()]
-
-    return numbers(version) > numbers(__version__)
+async def _hang_up(reader: asyncio.StreamReader) -> None:
+    with suppress(OSError):
+        await reader.read(1)
 
 
-def main(home: str, listener_fd: int) -> None:
+def main(home: str, listener: endpoint.Listener) -> None:
     # A page is tens of thousands of long-lived objects; the default would rescan them as they grow.
     gc.set_threshold(100_000, 10, 10)
-    asyncio.run(Server(home, socket.socket(fileno=listener_fd)).run())
+    asyncio.run(Server(home, listener).run())
     sys.stderr.flush()

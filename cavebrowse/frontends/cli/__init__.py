@@ -1,10 +1,15 @@
 """The command line. Its common path hands argv to a running service and imports almost nothing."""
 
-import posix  # importing `os` would add a tenth to a small command
+import _socket
 import sys
 
 from cavebrowse.ipc import exchange, wire
 from cavebrowse.version import __version__
+
+if sys.platform == "win32":
+    import os
+else:
+    import posix as os  # importing `os` would add a tenth to a small command
 
 # A test keeps this equal to the table, which is too slow to import here.
 SERVICE_COMMANDS = (
@@ -15,6 +20,10 @@ SERVICE_COMMANDS = (
 
 
 def main() -> None:
+    if sys.platform == "win32":  # where a pipe would get the code page
+        for stream in (sys.stdout, sys.stderr):
+            if reconfigure := getattr(stream, "reconfigure", None):
+                reconfigure(encoding="utf-8", errors="replace", newline="\n")
     try:
         status = _run(sys.argv[1:])
     except KeyboardInterrupt:
@@ -29,7 +38,7 @@ def main() -> None:
 
 def _run(argv: list[str]) -> int:
     if argv and argv[0] in SERVICE_COMMANDS and (answer := _ask_a_running_service(argv)):
-        posix._exit(_print(answer))  # nothing else is open, and tidying up costs milliseconds
+        os._exit(_print(answer))  # nothing else is open, and tidying up costs milliseconds
     if sys.flags.no_site:  # as bin/cavebrowse starts us
         import site
 
@@ -41,26 +50,22 @@ def _run(argv: list[str]) -> int:
 
 def _ask_a_running_service(argv: list[str]) -> exchange.Answer | None:
     """At the socket's usual place. What is unusual, or wrong, is left to the slower path."""
-    env = posix.environ
+    words = [word.encode(sys.getfilesystemencoding(), "surrogateescape") for word in argv]
+    if sys.platform == "win32":
+        from cavebrowse.ipc.connection import request
+
+        return request(wire.ARGV, words, dict(os.environ), start=False)
+    env = os.environ
     home = env.get(b"CAVEMAN_HOME") or env.get(b"HOME", b"~") + b"/.caveman"
     forwarded = wire.pack_environment({wire.decode(k): wire.decode(v) for k, v in env.items()})
-    words = [word.encode(sys.getfilesystemencoding(), "surrogateescape") for word in argv]
     try:
-        message = wire.pack([__version__.encode(), wire.ARGV, posix.getcwdb(), forwarded, *words])
-        connection = exchange.offer(home + b"/browse/run/socket", message)
-    except TimeoutError:
-        raise _frozen() from None
+        message = wire.pack([__version__.encode(), wire.ARGV, os.getcwdb(), forwarded, *words])
+        call = exchange.Exchange(_socket.socket(_socket.AF_UNIX), message)
+        call.connection.connect(home + b"/browse/run/socket")
+        is_accepted = call.offer()
     except OSError:
         return None
-    return exchange.receive(connection) if connection else None
-
-
-def _frozen() -> Exception:
-    from cavebase.errors import CaveError
-
-    return CaveError(
-        "cave_service_unavailable", "the service does not answer; end its process and try again"
-    )
+    return call.receive() if is_accepted else None
 
 
 def _print(answer: exchange.Answer) -> int:
@@ -74,8 +79,12 @@ def _print(answer: exchange.Answer) -> int:
             except BrokenPipeError:
                 raise
             except OSError as error:
+                from errno import EINVAL
+
                 from cavebase.errors import CaveError
 
+                if sys.platform == "win32" and error.errno == EINVAL:
+                    raise BrokenPipeError from None
                 _discard(stream.fileno())
                 raise CaveError("cave_output_failed", f"{error}; write it elsewhere") from None
     return status
@@ -83,7 +92,9 @@ def _print(answer: exchange.Answer) -> int:
 
 def _discard(descriptor: int) -> None:
     """Or Python's last flush fails too."""
-    posix.dup2(posix.open("/dev/null", posix.O_WRONLY), descriptor)
+    from os import devnull
+
+    os.dup2(os.open(devnull, os.O_WRONLY), descriptor)
 
 
 def _fail(error: Exception) -> int:

@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import os
 import tempfile
 from contextlib import suppress
 from typing import Any
@@ -72,11 +73,11 @@ async def _end_if_empty(key: Key, seats: Seats) -> None:
 def _local(operation: Operation, args: Object, setup: Setup) -> Object:
     if operation.name == "compress":
         return compressed(args, open_store(setup.env), setup.env, "/v1/retrieve {}")
-    with tempfile.NamedTemporaryFile() as file:
+    with tempfile.TemporaryDirectory() as folder:  # Windows cannot reopen a temporary file
         if INPUT.name in args:
-            file.write(args.pop(INPUT.name).encode(errors="surrogatepass"))
-            file.flush()
-            args["file"] = file.name
+            args["file"] = os.path.join(folder, "input")
+            with open(args["file"], "wb") as file:
+                file.write(args.pop(INPUT.name).encode(errors="surrogatepass"))
         reply = run_locally(request_of(operation, args), "http", setup.env)
     plain = {} if has_envelope(operation) else _plain(streams(None, reply)[1])
     return plain | (reply.fields or {})

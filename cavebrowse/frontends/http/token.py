@@ -3,11 +3,12 @@
 import os
 import re
 import secrets
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 
 from cavebase.errors import CaveError, UsageError
+from cavebase.files import write_new
+from cavebase.system import files
 from cavebrowse import paths
 from cavebrowse.frontends.mcp.setup import TOKEN_VARIABLE
 from cavebrowse.operations.model import Call
@@ -34,11 +35,15 @@ def token_for(call: Call) -> tuple[str, str]:
 
 def _kept(path: str) -> str:
     if not os.path.exists(path):
-        folder = paths.private_directory(os.path.dirname(path))
+        paths.private_directory(os.path.dirname(path))
         # Linked once it is whole, so that servers which start together agree on it.
-        with tempfile.NamedTemporaryFile("w", dir=folder) as new, suppress(FileExistsError):
-            print(secrets.token_urlsafe(32), file=new, flush=True)
-            os.link(new.name, path)
-    if os.stat(path).st_mode & 0o077:
+        new = f"{path}.{secrets.token_hex(6)}"
+        try:
+            write_new(new, f"{secrets.token_urlsafe(32)}\n".encode(), durable=False)
+            with suppress(FileExistsError):
+                os.link(new, path)
+        finally:
+            Path(new).unlink(missing_ok=True)
+    if not files.is_private(path):
         raise CaveError("cave_serve_failed", f"others can read {path}; delete it for a new token")
     return Path(path).read_text("utf-8-sig", errors="replace")

@@ -31,6 +31,7 @@ class Options(TypedDict, total=False):
     proxy: str
     auth: str
     insecure: bool
+    no_sandbox: bool
     allow_domain: Sequence[str]
     deny_domain: Sequence[str]
     read_only: bool
