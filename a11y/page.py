@@ -45,6 +45,7 @@ class Page:
         self.lines = lay_out(self.root)
         layouts = [frame.layout for frame in frames]
         self.omissions, self.gestures = omissions(layouts), gestures(layouts)
+        self.is_partial = any(each.unread_elements for each in layouts)
         self.derived: dict[str, Any] = {}  # indexes, kept for as long as this look is
         self.lineage: Lineage | None = None
         self.kept: list[Kept] = []

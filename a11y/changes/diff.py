@@ -15,6 +15,9 @@ from a11y.page import Page
 from a11y.tree import roles
 from a11y.tree.node import Key, Node
 
+Signature = tuple[Hashable, ...]  # it starts with the line's owner
+Signed = list[tuple[Line, Signature]]
+
 _A_STATE = 24  # characters; a line this short may be all that sets its card apart just now
 _FIGURES = re.compile(r"\d[\d.,]*")
 
@@ -33,6 +36,7 @@ def changes(old: Page, new: Page, uids: Uids) -> list[Change]:
         before, after = (_signed(page, walk_but(page.lines, shared)) for page in (old, new))
     else:
         before, after = _printed(old), _printed(new)
+    after = _without_new_owners(before, after)
     start = _same_at_start(before, after)
     end = _same_at_start(before[start:][::-1], after[start:][::-1])
     old_lines, new_lines, fresh = _with_their_cards(
@@ -127,17 +131,17 @@ class _Successors:
         return [line.text(), *controls, (line.kind, line.node.key, bool(controls)), counting]
 
 
-def _printed(page: Page) -> list[tuple[Line, Hashable]]:
+def _printed(page: Page) -> Signed:
     if "signatures" not in page.derived:
         page.derived["signatures"] = _signed(page, page.lines.walk())
-    found: list[tuple[Line, Hashable]] = page.derived["signatures"]
+    found: Signed = page.derived["signatures"]
     return found
 
 
-def _signed(page: Page, lines: Iterable[Line]) -> list[tuple[Line, Hashable]]:
-    def signature(line: Line) -> Hashable:
+def _signed(page: Page, lines: Iterable[Line]) -> Signed:
+    def signature(line: Line) -> Signature:
         parts = [part if type(part) is str else _signature(part) for part in line.parts]
-        return line.level, _owner(page, line), *parts
+        return _owner(page, line), line.level, *parts
 
     with page.owning_its_rows():
         return [(line, signature(line)) for line in lines if line.parts]
@@ -152,6 +156,22 @@ def _owner(page: Page, line: Line) -> str:
     known = identities(page)
     record = known.of(first).record if all(map(known.has_twins, line.controls())) else None
     return record.label if record else ""
+
+
+def _without_new_owners(before: Signed, after: Signed) -> Signed:
+    """A control that only gains or loses a twin elsewhere, as in a dialog, has not changed."""
+
+    def place(line: Line) -> Hashable:
+        return line.parts[0].key if isinstance(line.parts[0], Node) else None
+
+    was = {place(line): signature for line, signature in before}
+
+    def lasting(line: Line, now: Signature) -> Signature:
+        old = was.get(place(line), now)
+        has_an_owner_once = bool(old[0]) != bool(now[0])
+        return old if has_an_owner_once and old[1:] == now[1:] else now
+
+    return [(line, lasting(line, signature)) for line, signature in after]
 
 
 def _signature(part: Part) -> Hashable:
@@ -171,12 +191,12 @@ def _signature(part: Part) -> Hashable:
     )
 
 
-def _same_at_start(old: list[tuple[Line, Hashable]], new: list[tuple[Line, Hashable]]) -> int:
+def _same_at_start(old: Signed, new: Signed) -> int:
     """How many lines, short of any card that differs further on."""
     pairs = enumerate(zip(old, new, strict=False))
     count = next((at for at, (a, b) in pairs if a[1] != b[1]), min(len(old), len(new)))
 
-    def cuts_a_card(lines: list[tuple[Line, Hashable]]) -> bool:
+    def cuts_a_card(lines: Signed) -> bool:
         card = cards.card_of(lines[count][0]) if 0 < count < len(lines) else None
         return card is not None and card is cards.card_of(lines[count - 1][0])
 

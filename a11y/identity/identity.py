@@ -78,6 +78,9 @@ class Identities:
 
     def _identity(self, node: Node) -> Identity:
         record = self._holders.record(node)
+        is_unique = not self.has_twins(node) or bool(
+            record and record.peers.copies[record.facts.exactly()] <= 1
+        )
         return Identity(
             node.key,
             node.role,
@@ -87,8 +90,7 @@ class Identities:
             Subject() if record else self._subject(node),
             self._context(node, record),
             self._page.url,
-            not self.has_twins(node)
-            or bool(record and record.peers.copies[record.facts.exactly()] <= 1),
+            is_unique and not self._page.is_partial,
             self._page.setting,
         )
 

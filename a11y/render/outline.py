@@ -34,7 +34,7 @@ class Outline:
         self._cuts: dict[Line, tuple[Line, int]] = {}
 
     def whole(self, familiar: Set[Line] = frozenset()) -> str:
-        """A page from its start: long runs as a few examples, `familiar` regions folded."""
+        """A page from its start: long runs as a few examples, `familiar` lines folded."""
         self._familiar = familiar
         examples = max(5, (self._canvas.budget or 0) // _TOKENS_AN_EXAMPLE)
         if self._canvas.ceiling:

@@ -23,6 +23,7 @@ _LONG_RUN = 12
 _LARGEST_CARD = 20  # lines
 _FORM_GAP = 4  # lines
 _LAST_BUTTON = 12  # lines after a field
+_LINES_FOR_A_NEW_ONE = 8  # each new one parts a fold in two
 URGENT = -1e6
 
 
@@ -30,10 +31,8 @@ def ranked(lines: list[Line], *, examples: int | None, familiar: Set[Line]) -> l
     """Lines by priority. With `examples`, a long run offers only that many of its members."""
     scores: dict[Line, float] = {}
     _score(lines, 0.0, 1.0, examples, scores)
-    for region in familiar:
-        for line in region.walk():
-            if line is not region:
-                scores.pop(line, None)
+    for line in familiar:
+        scores.pop(line, None)
     for line in form_lines([line for line in scores if line.parts]):
         scores[line] *= _FORM_DISCOUNT
     for top in lines:
@@ -41,16 +40,16 @@ def ranked(lines: list[Line], *, examples: int | None, familiar: Set[Line]) -> l
     return sorted((line for line in scores if line.parts), key=scores.__getitem__)
 
 
-def familiar_regions(root: Line, earlier: Line) -> set[Line]:
-    """The banners, menus and footers that say nothing that the page before did not."""
+def familiar_lines(root: Line, earlier: Line) -> set[Line]:
+    """Those of the banners, menus and footers that say little that the page before did not."""
     known = {line.text() for line in earlier.walk()}
-    return {
-        line
-        for line in root.walk()
-        if line.kind == "container"
-        and line.node.role in roles.SURROUNDINGS
-        and all(each.text() in known for each in line.walk())
-    }
+    found: set[Line] = set()
+    for region in root.walk():
+        if region.kind == "container" and region.node.role in roles.SURROUNDINGS:
+            news = {line for line in region.walk() if line.text() not in known}
+            if len(news) * _LINES_FOR_A_NEW_ONE <= region.size and region not in news:
+                found.update(line for line in islice(region.walk(), 1, None) if line not in news)
+    return found
 
 
 def is_record(line: Line) -> bool:

@@ -9,7 +9,7 @@ from a11y.render.budget import Canvas
 from a11y.render.markdown import MarkdownPrinter
 from a11y.render.modes import outline_lines
 from a11y.render.outline import Outline
-from a11y.render.priority import familiar_regions
+from a11y.render.priority import familiar_lines
 from a11y.tree.node import Node
 from cavebase.text import counted
 
@@ -34,7 +34,7 @@ def whole(canvas: Canvas, mode: Mode = "all", note: str = "", earlier: Page | No
         note = "; ".join(filter(None, (note, f"without {counted(dropped, 'line')} {what}")))
     if canvas.budget is None or canvas.budget >= _ROOM_FOR_NOTES:
         note = "; ".join(filter(None, (note, *canvas.page.omissions, *canvas.page.gestures)))
-    familiar = familiar_regions(root, earlier.lines) if earlier else set()
+    familiar = familiar_lines(root, earlier.lines) if earlier else set()
     return Outline(styled(canvas, mode), root.children, keys, mode, note).whole(familiar)
 
 

@@ -6,8 +6,6 @@ from a11y.tree.payload import Frame, RawNode
 from a11y.tree.states import MASKED, Properties, properties_of, states_of, value_of
 from cavebase.text import clean, visible
 
-# Chrome ignores a node for these reasons although a person can see and click it.
-_STILL_VISIBLE = frozenset(("uninteresting", "presentationalRole", "probablyPresentational"))
 _OPAQUE = roles.FIELDS - {"combobox"}  # what is inside is the browser's own machinery
 _NO_PROPERTIES: Properties = {}
 
@@ -61,7 +59,7 @@ class _Builder:
         elif depth == MAX_DEPTH:
             self._flatten(raw, out)
         for dom_id in self._layout.roleless_by_parent.get(raw.dom_id, ()):
-            if self._is_visible(raw):
+            if raw.is_visible:
                 out.append(self._roleless(dom_id, ""))
         if raw.dom_id in self._layout.grafts_last:
             self._graft(self._layout.grafts_last[raw.dom_id], depth + 1, out)
@@ -177,7 +175,7 @@ class _Builder:
             role = "pre"
         is_modal = dom_id in layout.modals
         if (is_modal or dom_id in layout.windows) and role in ("generic", "region"):
-            role = "dialog" if self._is_visible(raw) else role
+            role = "dialog" if raw.is_visible else role
         if dom_id in layout.frames and self._is_pdf(layout.frames[dom_id]):
             role = "iframe"  # also for an <embed> or <object>
         name = "" if role in roles.CELLS else layout.names.get(dom_id) or clean(raw.name.value)
@@ -215,9 +213,6 @@ class _Builder:
         if self._layout.inline or self._layout.inline_block:
             return dom_id not in self._layout.inline and dom_id not in self._layout.inline_block
         return not (role in roles.INLINE or role in roles.CONTROLS or role == "img")
-
-    def _is_visible(self, raw: RawNode) -> bool:
-        return not raw.ignored or all(reason.name in _STILL_VISIBLE for reason in raw.reasons)
 
     def _is_pdf(self, frame: int) -> bool:
         return frame < len(self._frames) and self._frames[frame].layout.pdf_notes is not None
@@ -280,7 +275,7 @@ class _Builder:
             return
         if dom_id in layout.notices:
             node.states = ("notice",)
-        if raw.ignored and not self._is_visible(raw):
+        if raw.ignored and not raw.is_visible:
             return
         if hidden := layout.labels.get(dom_id):
             prune.make_control(node, hidden.role, hidden.states, layout.hints.get(dom_id, ""))

@@ -29,7 +29,22 @@ def name_the_unnamed(controls: list[Node]) -> None:
         if control.role == "scrollable" or control.role in roles.CONTAINERS:
             continue
         label = around.label(control) if control.role in roles.INPUTS else ""
-        control.name = label or markup or _destination(control) or around.near(control)
+        control.name = (
+            label
+            or _holders_name(control)
+            or markup
+            or _destination(control)
+            or around.near(control)
+        )
+
+
+def _holders_name(box: Node) -> str:
+    """An item that is clicked as a whole names the one box in it."""
+    holder = next((each for each in islice(box.ancestors(), 2) if each.control), None)
+    if box.role not in roles.TOGGLES or holder is None or holder.role != "clickable":
+        return ""
+    inside = [each for each in islice(holder.walk(), 1, _SIBLINGS * 2) if each.control]
+    return holder.name if inside == [box] else ""
 
 
 def _destination(link: Node) -> str:

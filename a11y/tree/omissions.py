@@ -26,6 +26,8 @@ def omissions(layouts: list[Layout]) -> list[str]:
     ):
         if number:
             notes.append(f"{counted(number, noun)} {what}")
+    if unread := sum(each.unread_elements for each in layouts):
+        notes.append(f"{counted(unread, 'element')} not read yet, which the next call reads")
     if any(each.pdfs for each in layouts):
         notes.append("PDF text not read")
     return notes + list(dict.fromkeys(note for each in layouts for note in each.pdf_notes or ()))

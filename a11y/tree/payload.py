@@ -9,6 +9,9 @@ from msgspec import Struct, field
 T = TypeVar("T")
 
 PDF_PAGE_IDS = 2**30  # no element stands for a PDF's node; its id over this is its page's number
+# Chrome ignores a node for these reasons although a person can see and click it.
+_STILL_VISIBLE = frozenset(("uninteresting", "presentationalRole", "probablyPresentational"))
+_HUGE = 30 * 2**20  # bytes
 
 
 class PayloadError(ValueError):
@@ -46,9 +49,17 @@ class RawNode(Struct, gc=False, omit_defaults=True):
     parent: str = field(default="", name="parentId")
     dom_id: int = field(default=0, name="backendDOMNodeId")
 
+    @property
+    def is_visible(self) -> bool:
+        return not self.ignored or all(reason.name in _STILL_VISIBLE for reason in self.reasons)
+
 
 class Nodes(Struct):
     nodes: list[RawNode]
+
+
+class _Undecoded(Struct):
+    nodes: list[msgspec.Raw]
 
 
 class HiddenInput(Struct, array_like=True):
@@ -98,6 +109,7 @@ class Layout(Struct, omit_defaults=True):
     sides: dict[int, int] = {}  # whether a control's words stand before it (-1) or after it (1)
     nameless_icons: int = 0
     undrawn: list[tuple[int, str, bool]] = []  # how many rows or columns, and if that is a guess
+    unread_elements: int = 0  # of a huge page, at first sight
     pdfs: int = 0  # embedded and not read
     pdf_notes: list[str] | None = None  # in a PDF's own frame: what its text lacks
     # What shows and is not in Chrome's tree, to be put before a node or at a node's end.
@@ -127,7 +139,7 @@ _LONE_SURROGATE = re.compile(
 )
 
 
-def decode(data: bytes, shape: type[T]) -> T:
+def decode(data: bytes | msgspec.Raw, shape: type[T]) -> T:
     """Decode Chrome's JSON, which may hold lone surrogates that no encoder accepts."""
     try:
         return msgspec.json.decode(data, type=shape)
@@ -139,12 +151,30 @@ def decode(data: bytes, shape: type[T]) -> T:
 
 def decode_frame(data: bytes, document: str = "") -> Frame:
     try:
-        nodes = decode(data, Nodes).nodes
+        nodes = decode(data, Nodes).nodes if len(data) < _HUGE else _compactly(data)
     except msgspec.DecodeError as error:
         raise PayloadError(str(error)) from None
     # Inline text boxes repeat their parent's text, and at times each other's ids.
     by_id = {node.id: node for node in nodes if node.role.value != "InlineTextBox"}
     return Frame(document, nodes[0].id if nodes else "", by_id, Layout())
+
+
+def _compactly(data: bytes) -> list[RawNode]:
+    """Slower, but what many nodes have alike is held once, which takes a third of the memory."""
+    nodes = []
+    known: dict[Any, Any] = {}
+    once, key_of = known.setdefault, msgspec.msgpack.Encoder().encode
+    for sent in decode(data, _Undecoded).nodes:
+        node = decode(sent, RawNode)
+        if node.role.value != "InlineTextBox":
+            is_text = node.role.value == "StaticText"
+            node.children = () if is_text else tuple([once(each, each) for each in node.children])
+            node.id, node.parent = once(node.id, node.id), once(node.parent, node.parent)
+            node.role, node.name = once(node.role, node.role), once(node.name, node.name)
+            node.reasons = node.reasons and once(key_of(node.reasons), node.reasons)
+            node.properties = node.properties and once(key_of(node.properties), node.properties)
+            nodes.append(node)
+    return nodes
 
 
 def encode_layouts(frames: list[Frame]) -> bytes:

@@ -167,11 +167,18 @@ def name_from_content(control: Node, below: list[Node]) -> None:
         icons = texts[: texts.index(first)] if first else []
         mute([node for node in icons if first and node.parent is not first.parent])
         texts = [node for node in texts if first and node.parent is first.parent]
-    name = clean("".join(node.name for node in texts))
+    name = clean("".join(map(_apart_from_other_blocks, texts, [*texts[1:], None])))
     image = next((node.name for node in below if node.role == "img"), "")
     control.name = shorten(name or image, _LONGEST_TEXT_NAME)
     if control.name == name:
         mute(texts)
+
+
+def _apart_from_other_blocks(text: Node, following: Node | None) -> str:
+    def block_of(node: Node) -> Node | None:
+        return next((each for each in node.ancestors() if each.block or each.control), None)
+
+    return text.name + " " * bool(following and block_of(text) is not block_of(following))
 
 
 def make_control(node: Node, role: str, states: tuple[str, ...], hint: str) -> None:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from a11y.identity.names import plain
 from a11y.page import Page
 from a11y.tree.node import Key, Node
+from a11y.tree.roles import DIALOGS
 from browse.actions import keys, pointer
 from browse.actions.actionability import Aimed, Stage
 from browse.actions.devices import Keyboard
@@ -181,7 +182,8 @@ class Combobox:
         if not (self._has_role or self._popup.items(page)):
             return
         is_modal = self._aimed.node.key not in page.controls
-        if is_modal or not await self._aimed.element.run("isInDialog"):
+        in_a_dialog = any(block.role in DIALOGS for block in self._aimed.node.ancestors())
+        if is_modal or not (in_a_dialog or await self._aimed.element.run("isInDialog")):
             await Keyboard((await self._stage.tab()).session).press(keys.read_chord("Escape"))
             await self._stage.settle()
 

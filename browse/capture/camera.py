@@ -8,7 +8,8 @@ from functools import partial
 from a11y.changes import splicing
 from a11y.page import Page
 from a11y.tree import payload
-from browse.capture.fingerprint import Fingerprint, take_fingerprint
+from browse.capture.fingerprint import Fingerprint, FramePrint, take_fingerprint
+from browse.capture.glancing import glance
 from browse.capture.long_lists import LongLists
 from browse.capture.reader import Reader, compute
 from browse.capture.reading import Reading
@@ -23,6 +24,8 @@ from cavebase.errors import CaveError
 MAX_ELEMENTS = 150_000
 ALWAYS_READ_ELEMENTS = 80_000
 _ELEMENTS_A_SECOND = 2_000
+_CHARACTERS_AN_ELEMENT = 50  # take as long to read
+_HUGE = 30_000  # elements
 _ENOUGH_MS = 120_000
 _ATTEMPTS = 5
 
@@ -43,7 +46,13 @@ class Look:
 
     def payload(self) -> bytes:
         """Chrome's result objects as they came off the wire, one line a frame."""
-        return b"\n".join(reading.raw or b"" for reading in self.readings)
+        return b"\n".join(bytes(reading.raw or b"") for reading in self.readings)
+
+    def shrink(self) -> None:
+        """For when the payload has been stored, and will seldom be wanted again."""
+        for reading in self.readings:
+            if reading.raw:
+                reading.raw.shrink()
 
     def layouts(self) -> bytes:
         return payload.encode_layouts([reading.tree for reading in self.readings])
@@ -57,14 +66,18 @@ class Camera:
         self._secrets = secrets
         self.seconds = 0.0  # that the current call may take
         self.last: Look | None = None
+        self._glanced_at = ""
 
-    async def look(self, tab: Tab, *, whole: bool = False) -> Look:
-        """The page as it is now. With `whole`, the look can give its raw payload."""
+    async def look(self, tab: Tab, *, whole: bool = False, early: bool = False) -> Look:
+        """The page as it is now. With `whole`, the look can give its raw payload.
+
+        With `early`, the first look at a huge page has only its start.
+        """
         for attempt in range(1, _ATTEMPTS + 1):
             if tab.crashed:
                 raise _failed("the tab crashed", "open the page again with ", OPEN)
             try:
-                self.last = await self._look(tab, whole)
+                look = await self._look(tab, whole, early)
             except ProtocolError as error:  # most often a navigation in between
                 if attempt == _ATTEMPTS:
                     raise _failed(
@@ -73,28 +86,36 @@ class Camera:
                 await asyncio.sleep(0.02 * attempt)
             else:
                 break
-        assert self.last is not None
-        return self.last
+        self.last = None if look.page.is_partial else look
+        return look
 
     def _check_time(self, fingerprint: Fingerprint) -> None:
         """Chrome cannot be stopped while it makes a tree, so a late one is not begun."""
-        if (size := fingerprint.elements) > max(
-            ALWAYS_READ_ELEMENTS, self.seconds * _ELEMENTS_A_SECOND
-        ):
+        if _weight(fingerprint) > max(ALWAYS_READ_ELEMENTS, self.seconds * _ELEMENTS_A_SECOND):
             raise _failed(
-                f"the page has {size} elements, too many to read in {self.seconds:g} s",
+                f"the page has {_size(fingerprint)}, too many to read in {self.seconds:g} s",
                 *("give ", TIMEOUT, f" {_ENOUGH_MS}, or read part of it with ", EVAL),
             )
 
-    async def _look(self, tab: Tab, whole: bool) -> Look:
+    async def _look(self, tab: Tab, whole: bool, early: bool) -> Look:
         fingerprint = await take_fingerprint(tab)
-        if fingerprint.elements > MAX_ELEMENTS:
+        if _weight(fingerprint) > MAX_ELEMENTS:
+            limit = f"{MAX_ELEMENTS} elements or {MAX_ELEMENTS * _CHARACTERS_AN_ELEMENT} characters"
             raise _failed(
-                f"the page has {fingerprint.elements} elements, over the limit of {MAX_ELEMENTS}",
+                f"the page has {_size(fingerprint)}, over the limit of {limit}",
                 *("read or remove part of it with ", EVAL, ", or open a URL that shows less"),
             )
         last = self.last
         if last is None or tab.frames.main.document not in last.fingerprint.frames:
+            main = tab.frames.main
+            if (
+                early
+                and fingerprint.frames.get(main.document, FramePrint()).elements > _HUGE
+                and self._glanced_at != main.document
+            ):
+                readings = [await glance(main, fingerprint, self._secrets)]
+                self._glanced_at = main.document
+                return Look(await self._page(tab, readings), readings, fingerprint, 0)
             self._check_time(fingerprint)
             # A document's first tree makes Chrome restyle it, which must not count as a change.
             await tab.session.send("Accessibility.getFullAXTree", depth=1)
@@ -158,6 +179,16 @@ class Camera:
         page = await compute(size, Page, trees, request.status if request else 0)
         page.url = self._secrets.hide(tab.url)
         return page
+
+
+def _weight(fingerprint: Fingerprint) -> int:
+    return max(fingerprint.elements, fingerprint.characters // _CHARACTERS_AN_ELEMENT)
+
+
+def _size(fingerprint: Fingerprint) -> str:
+    if _weight(fingerprint) > fingerprint.elements:
+        return f"{fingerprint.characters} characters"
+    return f"{fingerprint.elements} elements"
 
 
 def _is_unmutated(look: Look, now: Fingerprint) -> bool:

@@ -13,6 +13,7 @@ from browse.page.frames import Frame
 from browse.page.tab import Tab
 
 _FRAME_SECONDS = 3.0
+_LONG_TEXT = 40_000  # characters
 _COUNTERS = ("LayoutCount", "RecalcStyleCount")
 
 
@@ -23,8 +24,14 @@ class FramePrint(NamedTuple):
     hidden_state: str = ""  # validity, mixed boxes and the like, which it has not
     focus: int = 0
     elements: int = 0
+    characters: int = 0
+    longest_text: int = 0
     opaque: bool = True  # it has state that we cannot watch: ElementInternals, or a media player
     extra_styles: str = ""  # that this browser knows and that bear on the tree
+
+    @property
+    def has_long_text(self) -> bool:
+        return self.longest_text > _LONG_TEXT
 
 
 class ProcessPrint(NamedTuple):
@@ -39,6 +46,10 @@ class Fingerprint(NamedTuple):
     @property
     def elements(self) -> int:
         return sum(frame.elements for frame in self.frames.values())
+
+    @property
+    def characters(self) -> int:
+        return sum(frame.characters for frame in self.frames.values())
 
     def proves_unchanged_since(self, earlier: "Fingerprint") -> bool:
         return self == earlier and not any(frame.opaque for frame in self.frames.values())

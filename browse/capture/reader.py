@@ -5,11 +5,11 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from a11y.tree import payload
-from browse.capture import dom_changes, hovering, listeners, long_lists, undrawn
+from browse.capture import dom_changes, hovering, listeners, long_lists, undrawn, walking
 from browse.capture.dom import STYLES, Dom, read_snapshot
 from browse.capture.fingerprint import Fingerprint, FramePrint
 from browse.capture.patch import patched
-from browse.capture.reading import Reading, focus_holders, with_layout
+from browse.capture.reading import Raw, Reading, focus_holders, with_layout
 from browse.capture.skeleton import Mark
 from browse.cdp.connection import CdpSession
 from browse.errors import ProtocolError
@@ -71,7 +71,8 @@ class Reader:
             raise ProtocolError("a snapshot", "a frame navigated")
         fingerprint = self._fingerprint.frames[document]
         old = None if frame.is_pdf else self._earlier.get(document)
-        if frame.parent is None and not (frame.is_pdf or fingerprint.opaque):
+        has_long_text = fingerprint.has_long_text
+        if frame.parent is None and not (frame.is_pdf or fingerprint.opaque or has_long_text):
             self.mark = await long_lists.mark(self._tab, fingerprint.elements)
         snapshot = None
         if session not in self._doms:
@@ -79,24 +80,28 @@ class Reader:
             snapshot = session.send("DOMSnapshot.captureSnapshot", computedStyles=styles)
         delegated = listeners.ask_delegated(frame)
         revealed = hovering.ask(frame)
-        asked = None if self._may_reuse(old, fingerprint) else _ask_tree(frame)
+        may_reuse = not has_long_text and self._may_reuse(old, fingerprint)
+        asked = None if may_reuse or has_long_text else _ask_tree(frame)
         if snapshot:  # read while Chrome makes the tree
             data = await snapshot
             self._doms[session] = await compute(len(data) // 100, read_snapshot, data)
+            del data, snapshot  # tens of megabytes, of a large page
         if (dom := self._doms[session].get(frame.id)) is None:
             raise ProtocolError("a snapshot", "a frame is not laid out")
-        kept = await self._brought_up_to_date(old, dom, fingerprint) if old and not asked else None
+        kept = await self._brought_up_to_date(old, dom, fingerprint) if old and may_reuse else None
         if kept:
             tree, raw = kept
         else:
-            raw = await (asked or _ask_tree(frame))
-            tree = await compute(len(raw) // _BYTES_A_NODE, payload.decode_frame, raw, document)
+            by_nodes = walking.tree(frame, dom) if has_long_text else None
+            sent = await (asked or by_nodes or _ask_tree(frame))
+            tree = await compute(len(sent) // _BYTES_A_NODE, payload.decode_frame, sent, document)
+            raw = Raw(sent)
         if frame.is_pdf:
             from browse.capture import pdfs
 
             root = tree.nodes[tree.root].dom_id
-            tree, raw = await pdfs.tree(self._tab, frame, root, self._secrets)
-            return Reading(frame, tree, dom, raw, fingerprint, {}, [])
+            tree, sent = await pdfs.tree(self._tab, frame, root, self._secrets)
+            return Reading(frame, tree, dom, Raw(sent), fingerprint, {}, [])
         awaited = await listeners.delegated(frame, delegated)
         heard = listeners.read(self._fingerprint.processes[session].listeners, awaited)
         pairs = await hovering.pairs(frame, revealed)
@@ -113,7 +118,7 @@ class Reader:
 
     async def _brought_up_to_date(
         self, old: Reading, dom: Dom, fingerprint: FramePrint
-    ) -> tuple[payload.Frame, bytes | None] | None:
+    ) -> tuple[payload.Frame, Raw | None] | None:
         if dom.has_closed_shadow_root():
             return None
         focus = await focus_holders(old, fingerprint)

@@ -13,19 +13,41 @@ from browse.page.element import Element
 from browse.page.frames import Frame, remote_object
 from browse.redaction import Secrets
 
+_LARGE = 16 * 2**20  # bytes
+
+
+class Raw:
+    """A tree as Chrome sent it."""
+
+    def __init__(self, data: bytes) -> None:
+        self._data, self._is_packed = data, False
+
+    def __bytes__(self) -> bytes:
+        if self._is_packed:
+            import zstandard
+
+            return zstandard.decompress(self._data)
+        return self._data
+
+    def shrink(self) -> None:
+        if len(self._data) > _LARGE and not self._is_packed:
+            import zstandard  # which the store has loaded by now
+
+            self._data, self._is_packed = zstandard.compress(self._data, 1), True
+
 
 class Reading(NamedTuple):
     frame: Frame
     tree: payload.Frame
     dom: Dom
-    raw: bytes | None  # None once the tree has been patched
+    raw: Raw | None  # None once the tree has been patched
     fingerprint: FramePrint
     listeners: roleless.Listeners
     pairs: hovering.Pairs
 
 
 def with_layout(reading: Reading, old: Reading | None, secrets: Secrets) -> Reading:
-    tree, raw = reading.tree, reading.raw
+    tree, raw = reading.tree, bytes(reading.raw or b"")
     facts = layout.describe(reading.dom, tree, reading.listeners, reading.pairs)
     if old:  # a "show password" button makes it a plain field
         facts.passwords |= old.tree.layout.passwords
@@ -43,7 +65,7 @@ def with_layout(reading: Reading, old: Reading | None, secrets: Secrets) -> Read
         grafts = secrets.hide_in_json(msgspec.json.encode(facts.grafts))
         facts.grafts = payload.decode(grafts, dict[str, payload.RawNode])
     tree.layout = facts
-    return reading._replace(tree=tree, raw=raw)
+    return reading if tree is reading.tree else reading._replace(tree=tree, raw=Raw(raw))
 
 
 async def focus_holders(old: Reading, now: FramePrint) -> list[int]:

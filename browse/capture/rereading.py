@@ -36,14 +36,17 @@ class Rest(NamedTuple):
 async def reread(last: Rest, fingerprint: Fingerprint, secrets: Secrets) -> Rest:
     lists, whole, frame = last.lists, last.lists.whole, last.reading.frame
     now, first = fingerprint.frames.get(whole.tree.document), whole.fingerprint
-    if not now or now.opaque or now.url != first.url or whole.tree.document in secrets.fields:
+    if not now or now.opaque or now.has_long_text or now.url != first.url:
+        raise Unfit
+    if whole.tree.document in secrets.fields:  # only a whole tree is cleared of them
         raise Unfit
     delegated, revealed = listeners.ask_delegated(frame), hovering.ask(frame)
     fields_changed = (now.values, now.hidden_state) != (first.values, first.hidden_state)
+    mark, _, ids = lists.mark
     styles = [*STYLES, *now.extra_styles.split()]
-    told = await skeleton.ask(frame, lists.mark, last.runs, styles, fields_changed=fields_changed)
+    told = await skeleton.ask(frame, ids, "skeleton", mark, last.runs, fields_changed, styles)
     before, old = _with_opened_rows(last, told.runs)
-    items = await skeleton.items_told(frame.session, told, lists.mark.ids, before)
+    items = await skeleton.with_pseudos(frame.session, told, ids, before)
     dom = skeleton.dom_of(items, told.frame)
     awaited = await listeners.delegated(frame, delegated)
     heard = listeners.read(fingerprint.processes[frame.session].listeners, awaited)

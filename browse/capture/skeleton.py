@@ -72,11 +72,12 @@ class Mark(NamedTuple):
     ids: list[int]  # the DOM id for each of the script's own numbers; it grows
 
 
-async def ask(
-    frame: Frame, mark: Mark, runs: list[Run], styles: list[str], *, fields_changed: bool
-) -> Told:
+async def ask(frame: Frame, ids: list[int], name: str, *args: object) -> Told:
+    """Adds the DOM ids of the nodes that the script has not told of before."""
     reply = frame.start(
-        *("skeleton", mark.number, runs, fields_changed, styles, len(mark.ids)),
+        name,
+        *args,
+        len(ids),
         by_value=False,
         executionContextId=await frame.context(),
         serializationOptions={"serialization": "deep", "maxDepth": 1},
@@ -86,7 +87,7 @@ async def ask(
         raise Unfit
     frame.session.send("Runtime.releaseObject", objectId=found["objectId"])
     told, *nodes = (each["value"] for each in found["deepSerializedValue"]["value"])
-    mark.ids.extend(node["backendNodeId"] for node in nodes)
+    ids.extend(node["backendNodeId"] for node in nodes)
     return payload.decode(told.encode(), Told)
 
 
@@ -121,30 +122,35 @@ def _plain(item: Item) -> Item:
     return item
 
 
-async def items_told(
+def items_as_told(told: Told, ids: list[int]) -> Iterator[Item]:
+    styles = [tuple(each.split("\n")) for each in told.styles]
+    for node in told.nodes:
+        parent = ids[told.nodes[node.parent].number] if node.parent >= 0 else 0
+        drawn = styles[node.styles] if node.styles is not None else None if parent else ()
+        said = node.type, node.name, node.value, node.attributes, drawn, node.bounds, node.text
+        yield _plain(Item(ids[node.number], parent, *said, node.lines, node.held, node.checked))
+
+
+async def with_pseudos(
     session: CdpSession, told: Told, ids: list[int], before: list[Item]
 ) -> list[Item]:
     """Scripts cannot name a pseudo-element, so each must be one that was there before."""
-    styles = [tuple(each.split("\n")) for each in told.styles]
     pseudos: defaultdict[int, list[Item]] = defaultdict(list)
     for item in before:
         if item.name in PSEUDOS:
             pseudos[item.parent].append(item)
     items = [before[0]]
-    for node in told.nodes[1:]:
-        own, parent = ids[node.number], ids[told.nodes[node.parent].number]
-        drawn = None if node.styles is None else styles[node.styles]
-        said = node.type, node.name, node.value, node.attributes, drawn, node.bounds
-        items.append(
-            _plain(Item(own, parent, *said, node.text, node.lines, node.held, node.checked))
-        )
-        if {each.name for each in pseudos[own]} != node.pseudos.keys():
+    for node, item in [*zip(told.nodes, items_as_told(told, ids), strict=True)][1:]:
+        items.append(item)
+        if {each.name for each in pseudos[item.id]} != node.pseudos.keys():
             raise Unfit
-        for pseudo in pseudos[own]:
+        for pseudo in pseudos[item.id]:
             number, content = node.pseudos[pseudo.name]
             if pseudo.name != "::marker" and not _says(content, pseudo.text or ""):
                 raise Unfit
-            items.append(pseudo._replace(styles=pseudo.styles and styles[number]))
+            items.append(
+                pseudo._replace(styles=pseudo.styles and (*told.styles[number].split("\n"),))
+            )
     if [*_numbering(items)] != [*_numbering(before)]:
         raise Unfit
     places = [at for at, item in enumerate(items) if item.name in PSEUDOS and item.styles]

@@ -1,13 +1,16 @@
 // A document's shadow roots, fields and players, and its size. A large one is not walked again.
 const LARGE_DOCUMENT = 1000; // elements
 const MOST_COMINGS = 500;
+const LONG_TEXT = 20000; // characters
 
 let census = null;
 let comings = [];
 
 function noteComings(records) {
-  for (const {addedNodes, removedNodes} of census ? records : []) {
-    if (comings.length + addedNodes.length + removedNodes.length > MOST_COMINGS) return void (census = null);
+  for (const {type, target, addedNodes, removedNodes} of census ? records : []) {
+    const isMuch = comings.length + addedNodes.length + removedNodes.length > MOST_COMINGS;
+    const written = type === 'characterData' ? [target] : [...addedNodes];
+    if (isMuch || written.some(node => node.textContent.length > LONG_TEXT)) return void (census = null);
     for (const node of addedNodes) if (node instanceof Element) comings.push(node);
     for (const node of removedNodes) if (node instanceof Element) census.drift += sizeOf(node);
   }
@@ -32,6 +35,19 @@ function enrol(top) {
   return elements;
 }
 
+// In all, and of the longest text.
+function countCharacters(roots) {
+  let [all, longest] = [0, 0];
+  for (const root of roots) {
+    const walker = document.createTreeWalker(root.body ?? root, NodeFilter.SHOW_TEXT);
+    for (let text; (text = walker.nextNode());) {
+      if (text.length > 1000 && text.parentElement?.checkVisibility() === false) continue;
+      [all, longest] = [all + text.length, Math.max(longest, text.length)];
+    }
+  }
+  return [all, longest];
+}
+
 // The size is as of the last walk, which is repeated once a tenth of it has come or gone.
 function takeCensus() {
   const attached = tell('roots');
@@ -39,6 +55,7 @@ function takeCensus() {
   if (census?.attached !== attached || census.drift * 10 > census.elements) {
     census = {attached, drift: 0, roots: new Set(), fields: new Set(), players: new Set()};
     census.elements = enrol(document) - census.roots.size;
+    census.size = [census.elements, ...countCharacters(census.roots)];
   }
   comings = [];
   const [roots, fields, players] = [census.roots, census.fields, census.players].map(found => {
@@ -46,7 +63,7 @@ function takeCensus() {
     return [...found];
   });
   roots.forEach(observe);
-  const {elements} = census;
+  const {elements, size} = census;
   if (elements < LARGE_DOCUMENT) census = null;
-  return {roots, fields, players, elements};
+  return {roots, fields, players, size};
 }

@@ -1,5 +1,7 @@
 // A DOM snapshot that leaves runs of rows out, which Chrome's own cannot do.
 const MOST_SKELETON_NODES = 12000;
+const FIRST_NODES = 5000;
+const FIRST_ROWS = 50;
 
 let numbered = new Map(); // so that the service need learn each node's id only once
 
@@ -35,11 +37,8 @@ function pseudosOf(element, style, valuesOf) {
   return found;
 }
 
-// Its JSON has the fields of `Told` in skeleton.py. The nodes that the service has no id for follow.
-cave.skeleton = (mark, runs, haveFieldsChanged, styleNames, known) => {
-  const left = mark === markNumber ? untouchedOf(runs, haveFieldsChanged) : [];
-  if (!left.length) return null;
-  const leaps = new Map(left.map(([number, start, stop]) => [start, stop].map(at => lists[number].rows[at])));
+// Its JSON has the fields of `Told` in skeleton.py. It stops at the `most`th node.
+function describeNodes(childrenOf, numbers, styleNames, most, runs) {
   const [nodes, styles, range] = [[], new Map(), new Range()];
 
   function valuesOf(style) {
@@ -72,21 +71,39 @@ cave.skeleton = (mark, runs, haveFieldsChanged, styleNames, known) => {
   }
 
   function visit(node, parent, around) {
-    if (nodes.length > MOST_SKELETON_NODES) return;
-    if (!numbered.has(node)) numbered.set(node, numbered.size);
+    if (nodes.length >= most) return;
+    if (!numbers.has(node)) numbers.set(node, numbers.size);
     const isCode = node.parentElement?.matches('script, style');
-    const told = {number: numbered.get(node), parent, type: node.nodeType, name: node.nodeName};
+    const told = {number: numbers.get(node), parent, type: node.nodeType, name: node.nodeName};
     if (node.nodeValue && !isCode) told.value = node.nodeValue;
     const index = nodes.push(told) - 1;
     const inner = node instanceof Element ? element(node, told) : null;
     if (node instanceof Text && around) text(node, told, around);
-    for (const child of flatChildren(node, leaps)) visit(child, index, inner);
+    for (const child of childrenOf(node)) visit(child, index, inner);
   }
 
   visit(document, -1, null);
-  if (nodes.length > MOST_SKELETON_NODES || numbered.size > MOST_SKELETON_NODES * 4) return null;
+  nodes[0].bounds = [0, 0, innerWidth, innerHeight];
   const frame = [document.scrollingElement?.scrollWidth ?? 0, scrollX, scrollY];
   const wellFormed = (_, value) => (typeof value === 'string' ? value.toWellFormed() : value);
-  const told = JSON.stringify({runs: left, nodes, styles: [...styles.keys()], frame}, wellFormed);
-  return [told, ...[...numbered.keys()].slice(known)];
+  return {isAll: nodes.length < most, told: JSON.stringify({runs, nodes, styles: [...styles.keys()], frame}, wellFormed)};
+}
+
+// Both give the description, and then the nodes that the service has no id for.
+cave.skeleton = (mark, runs, haveFieldsChanged, styleNames, known) => {
+  const left = mark === markNumber ? untouchedOf(runs, haveFieldsChanged) : [];
+  if (!left.length || numbered.size > MOST_SKELETON_NODES * 4) return null;
+  const leaps = new Map(left.map(([number, start, stop]) => [start, stop].map(at => lists[number].rows[at])));
+  const {isAll, told} = describeNodes(node => flatChildren(node, leaps), numbered, styleNames, MOST_SKELETON_NODES, left);
+  return isAll ? [told, ...[...numbered.keys()].slice(known)] : null;
+};
+
+cave.beginning = styleNames => {
+  const numbers = new Map();
+  const isLong = node => node.childElementCount >= FEWEST_ROWS && !node.matches('head, select');
+  const firstOf = node => {
+    const children = flatChildren(node, new Map());
+    return isLong(node) ? children.slice(0, children.indexOf(node.children[FIRST_ROWS])) : children;
+  };
+  return [describeNodes(firstOf, numbers, styleNames, FIRST_NODES, []).told, ...numbers.keys()];
 };

@@ -188,7 +188,7 @@ const hiddenStateOf = field => [field.indeterminate, field.validity.valid, field
 // The fields of FramePrint in fingerprint.py.
 cave.fingerprint = () => {
   noteMutations(observer.takeRecords());
-  const {roots, fields, players, elements} = takeCensus();
+  const {roots, fields, players, size} = takeCensus();
   knownRoots = roots;
   document.documentElement?.getBoundingClientRect(); // brings Chrome's counters up to date
   return [
@@ -197,12 +197,13 @@ cave.fingerprint = () => {
     JSON.stringify(fields.map(valueOf)),
     JSON.stringify(fields.map(hiddenStateOf)),
     document.hasFocus() ? numberOf(focused()) : -1,
-    elements,
+    ...size,
     players.some(player => player.controls) || askPage('report').opaque,
     CSS.supports('interactivity', 'inert') ? 'interactivity' : '',
   ];
 };
 
+cave.hasWords = () => /[\p{L}\p{N}]/u.test(document.body?.innerText ?? '');
 cave.focusedNode = () => focused();
 
 // The browser's own "Please fill out this field" is in no tree.

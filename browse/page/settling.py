@@ -12,6 +12,8 @@ from browse.page.tab import Tab
 
 SETTLE_SECONDS = 3.0
 _NAVIGATION_SECONDS = 20.0
+_STREAM_SECONDS = 2.0
+_TRICKLE = 100_000  # bytes a second; a large page that comes faster is waited for
 _NEW_TAB_SECONDS = 1.0
 _POLL_SECONDS = 0.05
 _LONG_TIMER_MS = 1000
@@ -60,6 +62,8 @@ class Watch:
                     return []
             # Chrome holds our calls while it navigates, so that may be all that took so long.
             navigated = self._is_loading_document(tab) or tab.frames.main.loader != loader
+            if navigated and await self._streams_on(tab):
+                return ["the page's load"]
             if navigated and monotonic() < began + _NAVIGATION_SECONDS:
                 self._deadline, pause = monotonic() + seconds, max(0.0, pause)
             if monotonic() >= self._deadline or pause < 0 or tab.crashed:
@@ -84,6 +88,18 @@ class Watch:
         main = tab.frames.main
         loading = main.loading_since is not None and main.loading_since >= self._since
         return loading and main.parsed_at is None
+
+    async def _streams_on(self, tab: Tab) -> bool:
+        """Whether its answer is slow to end, though the page has something to show."""
+        main = tab.frames.main
+        request = tab.network.document(main.loader)
+        if not request or request.done or request.started < self._since or not request.answered:
+            return False
+        if monotonic() - request.answered > max(_STREAM_SECONDS, request.size / _TRICKLE):
+            with suppress(ProtocolError, TimeoutError):
+                async with asyncio.timeout(_POLL_SECONDS * 10):  # or it is busy with what it has
+                    return bool(await main.run("hasWords")) and not request.done
+        return False
 
     def _outside(self, tab: Tab) -> list[str]:
         """What the browser knows to be under way."""

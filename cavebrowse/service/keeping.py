@@ -45,6 +45,7 @@ async def keep_look(call: Call, look: Look) -> Kept:
         handle = look.handles.get(store)
         if not (handle and store.renew(handle)):
             handle = look.handles[store] = store.put(look.payload(), TREE, look.layouts())
+            look.shrink()
         return handle
 
     known = look.handles.get(store)

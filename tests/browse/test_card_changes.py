@@ -88,3 +88,30 @@ def test_a_list_that_is_open_in_a_row_may_scroll(browser, site):
     browser("eval", "document.querySelector('td div').firstChild.remove()")
     browser.act(uid(view, 'clickable "Item 2"'), "click")
     assert site.reported(1) == ["2"]
+
+
+def test_a_control_that_only_gains_a_twin_has_not_changed(browser):
+    items = "".join(f"<button style=display:block>Label {n}</button>" for n in range(40))
+    browser.open(
+        f"<nav><p>Folders</p>{items}</nav><button onclick='more.hidden = false'>More</button>"
+        f"<aside hidden id=more><p>Move to</p>{items}</aside>"
+    )
+    assert "~" not in browser.act("More", "click")
+
+
+def test_blocks_and_boxes_in_a_clickable_are_named_apart(browser):
+    lines = browser.lines(
+        "<div onclick=0 style=display:flex><span>K21.0</span>Reflux</div>"
+        "<div onclick=0 style=cursor:pointer><input type=checkbox> Work</div>"
+    )
+    assert lines == ['[1] clickable "K21.0 Reflux"', '[2] clickable "Work" [3] checkbox "Work"']
+
+
+def test_a_menu_with_one_new_count_is_folded_but_for_that(browser, site):
+    def page(count, body):
+        links = "".join(f"<li><a href=/f{n}>Folder {n}</a> of mail" for n in range(20))
+        return f"<nav><ul><li><a href=/in>Inbox {count}</a>{links}</ul></nav><main>{body}</main>"
+
+    browser.open(page(19, f"<a href={site.page(page(18, 'Read'), '/next')}>Open</a>"))
+    said = browser.act("Open", "click")
+    assert "Inbox 18" in said and "Folder 7" not in said

@@ -164,3 +164,12 @@ def test_a_dropdown_that_keeps_its_prompt_is_read_back_from_its_list(browser, ma
     else:
         assert "does not show it" in browser.refused("Pick a reason", "select", "Broken")
     assert browser("eval", "menu.hidden") == "true\n"
+
+
+def test_selecting_in_a_plain_field_leaves_its_dialog_open(browser):
+    browser.open(
+        "<div id=form style='position:fixed;inset:0;background:#0008'><div><input aria-label=Unit>"
+        " <button>Save</button></div></div><script>onkeydown = e => e.key === 'Escape' && form.remove()</script>"
+    )
+    assert "use fill" in browser.refused("Unit", "select", "capsules")
+    assert "capsules" in browser.act("Unit", "fill", "capsules")

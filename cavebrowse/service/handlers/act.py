@@ -70,6 +70,8 @@ async def _run(
     async def took(step: Step, before: Page | None) -> None:
         met = stage.met.get(step.target) if step.target is not None else None
         if page := met.page if met else before:
+            if session.shown and session.shown.is_partial and page.url == session.shown.url:
+                session.shown = page  # or its unread rest would pass for the step's doing
             passed[:] = [
                 *(each for each in passed if each.url == page.url and each is not page),
                 page,
@@ -128,7 +130,7 @@ async def _report(
 ) -> Seen:
     state = showing.unsettled(session, stage.pending) if stage.pending else "settled: true"
     trailer = _joined(ran, "stopped" if error else state)
-    look = await showing.look_now(session)
+    look = await showing.look_now(session, early=bool(budget) and not call.args.query)
     session.recording.saw(look.page, session.browser.journal.peek())
     query = None if error else call.args.query  # it was meant for the page after the last step
     if is_new := outcome.is_new_page(session.shown, look.page):

@@ -27,7 +27,7 @@ _NO_MATCH_BUDGET = 150
 
 
 def is_new_page(old: Page | None, new: Page) -> bool:
-    return old is None or old.documents[0] != new.documents[0]
+    return old is None or old.is_partial or old.documents[0] != new.documents[0]
 
 
 def is_as_shown(session: Session, page: Page) -> bool:
@@ -155,7 +155,7 @@ def _narrowed(canvas: Canvas, found: list[Change], query: str) -> str:
 
     if not has_answer(canvas.page, query):
         budget = _NO_MATCH_BUDGET + canvas.count("\n".join(canvas.lead))
-        short = replace(canvas, budget=min(budget, canvas.budget or budget))
+        short = replace(canvas, budget=min(budget, canvas.budget or budget), ceiling=0)
         return report(replace(short, lead=(_NO_MATCH, *canvas.lead)), found)
     urgent = urgent_lines(canvas, found)
     text = page_or_answer(replace(canvas, lead=(*canvas.lead, *urgent)), query)

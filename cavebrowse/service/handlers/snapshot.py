@@ -84,7 +84,8 @@ async def _look(
         await asyncio.sleep(call.args.wait / 1000)
         pending = []
     navigation.check_loaded(session.browser)
-    look = await showing.look_now(session, whole=True)
+    is_an_outline = asked.budget and not (asked.query or asked.under or call.args.diff)
+    look = await showing.look_now(session, whole=True, early=bool(is_an_outline))
     for word in call.args.stray_flags:
         if not shows(look.page, word):
             raise UsageError(word)

@@ -1,0 +1,70 @@
+"""Pages that are long, wordy or never end."""
+
+import re
+
+from tests.support.cli import handle
+
+ROWS = """<button onclick="said.append('Counted ')">Count</button><p id=said></p><table><tbody id=rows></table>
+<script>
+rows.innerHTML = Array.from({length: %d}, (_, n) => `<tr><td>ORD-${1000 + n}<td>ready<td>${'%s'}<button>Pay</button>`).join('');
+rows.onclick = ({target}) => { const row = target.closest('tr'); row.cells[1].textContent = 'paid'; report(row.cells[0].textContent) }
+</script><p>The end"""
+
+
+def test_rows_that_were_not_read_again_are_still_acted_on_rightly(browser, site):
+    view = browser.open(ROWS % (150, ""), "--full")
+    uid = {name: int(n) for name, n in re.findall(r'(ORD-\d+).*\[(\d+)\] button "Pay"', view)}
+    assert browser.act("Count", "click").startswith("+ Counted\n(")
+    assert re.match(r"~ .*ORD-1070.* paid .*\n\(", browser.act(uid["ORD-1070"], "click"))
+    browser("eval", "rows.rows[90].remove(), rows.rows[100].cells[0].textContent = 'ORD-7777'")
+    assert "gone" in browser.refused(uid["ORD-1090"], "click", code="cave_unknown_uid")
+    assert "has changed" in browser.refused(uid["ORD-1101"], "click", code="cave_unknown_uid")
+    browser.act(uid["ORD-1120"], "click", "--then", '"Pay" in "ORD-1040"', "click")
+    assert site.reported(3) == ["ORD-1070", "ORD-1120", "ORD-1040"]
+    assert browser("snapshot", "--full").count("| paid |") == 3
+
+
+def test_a_first_look_at_a_huge_page_says_what_is_unread(browser, site):
+    view = browser("snapshot", site.page(ROWS % (400, "<i hidden></i>" * 75)))
+    assert re.search(r"\d+ elements not read yet", view) and "ORD-1001" in view
+    assert b"ORD-1001" in browser.run("recover", handle(view)).raw
+    count = re.search(r'\[(\d+)\] button "Count"', view)[1]
+    assert browser.act(count, "click").startswith("+ Counted\n(")
+    assert "ORD-1399" in browser("snapshot", "ORD-1399")
+
+
+def test_a_text_of_forty_thousand_lines_opens(browser, site):
+    text = "".join(f"line {n} of the long log\n" for n in range(40_000))
+    view = browser("snapshot", site.route("/log", text, Content_Type="text/plain"), "--full")
+    assert re.findall(r"^` (.*)", view, re.MULTILINE) == text.splitlines()
+
+
+def test_a_page_with_a_long_text_reads_as_it_does_without(browser):
+    page = (
+        "<style>h2::before { content: 'Part ' }</style><h2>One</h2><ol><li>A <a href=/a>link</a></ol>"
+        "<input aria-label=Name value=Ada><p aria-hidden=true style='opacity:0'>Muted</p>"
+    )
+    long = browser.lines(page + "<pre>" + "a line of text\n" * 3000, "--full")
+    short = browser.lines(page + "<pre>" + "a line of text\n" * 2, "--full")
+    assert long[: len(short)] == short and len(long) == len(short) + 2998
+
+
+def test_too_much_text_is_refused(browser):
+    browser.open("<p id=big>Small")
+    browser("eval", "void big.append(...Array(8000).fill(' '.repeat(1000)))")
+    assert "characters, over the limit" in browser.run("snapshot").err
+
+
+def test_a_page_that_streams_for_ever_is_shown_while_it_does(browser, site):
+    sent = []
+
+    def stream(request):
+        request.send_response(200)
+        request.send_header("Content-Type", "text/html")
+        request.end_headers()
+        request.wfile.write(b"<!doctype html><h1>Build log</h1>" + b" " * 2000)
+        while len(sent) < 150 and not site.closing.wait(0.1):
+            sent.append(request.wfile.write(b"<!-- still going -->"))
+
+    view = browser("snapshot", site.route("/stream", stream))
+    assert "# Build log" in view and "settled: false" in view and len(sent) < 150
