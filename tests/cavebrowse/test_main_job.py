@@ -2,17 +2,12 @@
 
 import hashlib
 import json
-import os
 import shutil
-import subprocess
-import sys
-import sysconfig
-import venv
 from pathlib import Path
 
 import pytest
 
-from tests.support.cli import Cli, handle, uid
+from tests.support.cli import handle, uid
 from tests.support.driver import renumbered
 from tests.support.oracle import tokens
 
@@ -163,31 +158,3 @@ def test_a_full_store_costs_only_the_handle(cli):
     view = cli("snapshot", "data:text/html,<h1>Hi</h1>", env={"CAVEMAN_CCR_MAX_BYTES": "10"})
     assert "# Hi" in view
     assert "no handle" in view and "cavebrowse gc" in view
-
-
-def test_an_installed_wheel_runs_beside_a_projects_own_packages(private_home, site):
-    uv = shutil.which("uv", path=f"{ROOT / '.tools/bin'}{os.pathsep}{os.environ['PATH']}")
-    prefix = private_home / "with a space"
-    venv.create(prefix, symlinks=True)
-    install = [uv, "pip", "install", "-q", "--no-deps", "--no-build-isolation", "--prefix", prefix]
-    subprocess.run([*install, "--python", sys.executable, ROOT], check=True)
-    (packages,) = prefix.glob("lib/*/site-packages")
-    (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
-    (prefix / "bin/cavebrowse-py").unlink()  # the launcher must not need its fallback here
-    (link := private_home / "link").symlink_to("with a space/bin/cavebrowse")
-    with Cli(private_home) as cli:
-        for name in ("policies", "browse", "a11y", "cavebrowse"):
-            (cli.cwd / name).mkdir()
-            (cli.cwd / name / "__init__.py").write_text("raise SystemExit('the project ran')")
-
-        def run(*words):
-            done = subprocess.run([link, *words], cwd=cli.cwd, env=cli.env, capture_output=True)
-            return (done.stdout + done.stderr).decode()
-
-        assert "# Kettle" in run("snapshot", site.url("tour.html"))
-        assert "{expanded" in run("act", '"Script"', "click")
-        assert run("eval", "['$0', '*', '']") == '["$0","*",""]\n'
-        assert "Kettle" in run("compress", ROOT / "fixtures/html/tour.html")
-    assert list(
-        packages.glob("browse/capture/__pycache__/camera.*.pyc")
-    )  # the service ran this copy

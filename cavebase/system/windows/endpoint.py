@@ -13,6 +13,8 @@ from contextlib import suppress
 
 assert sys.platform == "win32"
 
+from cavebase.system.windows.files import create_private
+
 ENDING_SIGNALS: tuple[int, ...] = ()  # none reaches a process with a console of its own
 _LOOPBACK = "127.0.0.1"
 _FORMAT = b"1"
@@ -76,6 +78,20 @@ def start_detached(command: list[str], env: Mapping[str, str], log: int, path: s
     process.returncode = 0  # it is meant to run on, which Popen would warn of
 
 
+def _claim(path: str) -> int:
+    """A client may be reading the old file, which cannot be removed until it has."""
+    deadline = time.monotonic() + _CONNECT_SECONDS
+    while True:
+        try:
+            with suppress(FileNotFoundError):
+                os.unlink(path)
+            return create_private(path)
+        except (PermissionError, FileExistsError):
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(0.005)
+
+
 class Listener:
     def __init__(self, path: str) -> None:
         listener = _socket.socket(_socket.AF_INET)
@@ -86,7 +102,7 @@ class Listener:
         port = listener.getsockname()[1]
         self.descriptor = listener.detach()
         self._path = path
-        self._file = open(path, "wb", buffering=0)  # noqa: SIM115 - open for as long as we listen
+        self._file = open(_claim(path), "wb", buffering=0)  # noqa: SIM115 - for as long as we listen
         self._file.write(b"%b %d %b %b\n" % (_FORMAT, port, self.password, self.reply))
 
     def is_findable(self) -> bool:

@@ -38,12 +38,9 @@ def create_private(path: str) -> int:
 
 def make_private(directory: str) -> None:
     """What is made in it later inherits this."""
-    which = security.DACL_SECURITY_INFORMATION | security.PROTECTED_DACL_SECURITY_INFORMATION
     with os_errors(directory):
-        access = _for_us_alone("OICI").GetSecurityDescriptorDacl()
-        security.SetNamedSecurityInfo(
-            directory, security.SE_FILE_OBJECT, which, None, None, access, None
-        )
+        which = security.DACL_SECURITY_INFORMATION
+        security.SetFileSecurity(directory, which, _for_us_alone("OICI"))
 
 
 def is_private(path: str) -> bool:
@@ -68,14 +65,14 @@ def is_ours(path: str) -> bool:
 
 
 def lock(descriptor: int) -> None:
-    position = os.lseek(descriptor, 0, os.SEEK_CUR)
-    os.lseek(descriptor, _LOCKED_BYTE, os.SEEK_SET)
+    place = pywintypes.OVERLAPPED()
+    place.Offset = _LOCKED_BYTE
+    how = win32con.LOCKFILE_EXCLUSIVE_LOCK | win32con.LOCKFILE_FAIL_IMMEDIATELY
     try:
-        msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        with os_errors():
+            win32file.LockFileEx(msvcrt.get_osfhandle(descriptor), how, 1, 0, place)
     except PermissionError:
         raise BlockingIOError from None
-    finally:
-        os.lseek(descriptor, position, os.SEEK_SET)
 
 
 @contextmanager
