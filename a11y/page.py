@@ -21,6 +21,7 @@ class Lineage:
 
     def __init__(self, owner: "Page") -> None:
         self.owner = owner
+        self.controls = owner.controls  # of the first look
         self.name = object()  # stands for it where it should not be kept alive
         self.derived: dict[str, Any] = {}
 
@@ -50,12 +51,18 @@ class Page:
         self.lineage: Lineage | None = None
         self.kept: list[Kept] = []
         self.kept_lines: frozenset[Line] = frozenset()
+        self.kept_nodes: frozenset[Node] = frozenset()
         # On looks with an equal setting, a row that both have kept means the same.
         self.setting: Hashable = object()
 
     def keep(self, kept: list[Kept], lineage: Lineage, surroundings: Hashable) -> None:
         self.kept, self.lineage, self.setting = kept, lineage, (lineage.name, surroundings)
-        self.kept_lines = frozenset().union(*(each.among.lines[each.run] for each in kept))
+        last = lineage.owner
+        if last is not self and [each.run for each in last.kept] == [each.run for each in kept]:
+            self.kept_lines, self.kept_nodes = last.kept_lines, last.kept_nodes
+        else:
+            self.kept_lines = frozenset().union(*(each.among.lines[each.run] for each in kept))
+            self.kept_nodes = frozenset().union(*(each.among.nodes[each.run] for each in kept))
         for outdated in ("own_lines", "own_nodes"):
             vars(self).pop(outdated, None)
 
@@ -95,6 +102,5 @@ class Page:
     @cached_property
     def own_nodes(self) -> dict[Key, Node]:
         """The blocks and controls outside the kept rows."""
-        skipped = frozenset().union(*(each.among.nodes[each.run] for each in self.kept))
-        nodes = [*walk_but(self.root, skipped)]
+        nodes = [*walk_but(self.root, self.kept_nodes)]
         return {n.key: n for n in nodes if n.children} | {n.key: n for n in nodes if n.control}

@@ -32,7 +32,7 @@ def changes(old: Page, new: Page, uids: Uids) -> list[Change]:
     if old is new:
         return []
     if old.setting == new.setting:
-        shared = old.kept_lines & new.kept_lines
+        shared = min(old.kept_lines, new.kept_lines, key=len)  # a later look keeps no others
         before, after = (_signed(page, walk_but(page.lines, shared)) for page in (old, new))
     else:
         before, after = _printed(old), _printed(new)
@@ -143,8 +143,7 @@ def _signed(page: Page, lines: Iterable[Line]) -> Signed:
         parts = [part if type(part) is str else _signature(part) for part in line.parts]
         return _owner(page, line), line.level, *parts
 
-    with page.owning_its_rows():
-        return [(line, signature(line)) for line in lines if line.parts]
+    return [(line, signature(line)) for line in lines if line.parts]
 
 
 def _owner(page: Page, line: Line) -> str:

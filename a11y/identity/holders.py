@@ -1,15 +1,17 @@
 """Finds the row or card that a control belongs to, and the others of its kind."""
 
 from collections import Counter
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import count, islice
 
 from a11y.identity.records import Facts, Peers, Record
 from a11y.page import Page
-from a11y.tree.node import Node
+from a11y.tree.node import Key, Node
 
 ROWS = frozenset(("row", "layoutrow", "listitem", "article", "treeitem", "option"))
 MOST_NODES = 300
+_FEW = 2
 _LONGEST_RUN = 16  # siblings
 
 Kind = tuple[str, str]  # a control's role and name
@@ -18,7 +20,9 @@ Kind = tuple[str, str]  # a control's role and name
 class _OfKeptRows:
     """What has been worked out about the rows that a page's looks share."""
 
-    def __init__(self) -> None:
+    def __init__(self, controls: dict[Key, Node]) -> None:
+        self.first = controls  # those of the look that read every row
+        self.by_kind = by_kind(controls.values())
         self.facts: dict[Node, Facts] = {}
         self.holders: dict[Node, Node] = {}
         self.peers: dict[object, Peers] = {}  # the first of each kind
@@ -28,7 +32,10 @@ class Holders:
     def __init__(self, page: Page) -> None:
         self._page = page
         shared = page.lineage.derived if page.lineage else {}
-        self._kept: _OfKeptRows = shared.setdefault("holders", _OfKeptRows())
+        if "holders" not in shared:
+            shared["holders"] = _OfKeptRows(page.lineage.controls if page.lineage else page.controls)
+        self._kept: _OfKeptRows = shared["holders"]
+        self._twins: dict[Kind, list[Node]] = {}
         self._facts: dict[Node, Facts] = {}
         self._peers: dict[object, Peers] = {}
         self._twins_below: dict[Kind, Counter[int]] = {}
@@ -36,7 +43,19 @@ class Holders:
 
     def twins(self, control: Node) -> list[Node]:
         """The controls of its role and name, itself among them."""
-        return self._twins.get((control.role, control.name), [])
+        kind = control.role, control.name
+        if self._kept.first is self._page.controls:
+            return self._kept.by_kind.get(kind, [])
+        if kind not in self._twins:
+            self._twins[kind] = self._find_twins(kind)
+        return self._twins[kind]
+
+    def _find_twins(self, kind: Kind) -> list[Node]:
+        controls, first = self._page.controls, self._kept.by_kind.get(kind, [])
+        if len(first) > _FEW:  # of many, the order counts
+            return [each for each in controls.values() if (each.role, each.name) == kind]
+        kept = [each for each in first if controls.get(each.key) is each]
+        return [*dict.fromkeys([*kept, *self._own_by_kind.get(kind, ())])]
 
     def record(self, control: Node) -> Record | None:
         if (holder := self._holder(control)) is None:
@@ -145,17 +164,21 @@ class Holders:
         return run
 
     @cached_property
-    def _twins(self) -> dict[Kind, list[Node]]:
-        twins: dict[Kind, list[Node]] = {}
-        for control in self._page.controls.values():
-            twins.setdefault((control.role, control.name), []).append(control)
-        return twins
+    def _own_by_kind(self) -> dict[Kind, list[Node]]:
+        return by_kind(node for node in self._page.own_nodes.values() if node.control)
 
     def place(self, node: Node) -> int:
         """Its index among its siblings."""
         if node.parent and node.parent not in self._places:
             self._places[node.parent] = dict(zip(node.parent.children, count(), strict=False))
         return self._places[node.parent].get(node, 0) if node.parent else 0
+
+
+def by_kind(controls: Iterable[Node], reading: Callable[[str], str] = str) -> dict[Kind, list[Node]]:
+    kinds: dict[Kind, list[Node]] = {}
+    for control in controls:
+        kinds.setdefault((control.role, reading(control.name)), []).append(control)
+    return kinds
 
 
 def _without_choices(holder: Node) -> list[Node]:

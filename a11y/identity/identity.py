@@ -12,7 +12,7 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from a11y.identity.facts import reads_the_same, without_countdown
-from a11y.identity.holders import ROWS, Holders, Kind
+from a11y.identity.holders import ROWS, Holders, Kind, by_kind
 from a11y.identity.records import Facts, Peers, Record, can_be_followed, same_record
 from a11y.identity.subjects import Subject, subject_of
 from a11y.page import Page
@@ -160,7 +160,7 @@ class Identities:
         if old.role in roles.INPUTS and old.key == control.key and not was.facts.texts:
             return True  # a field among nothing but fields has only its place to go by
         if old.is_unique and was.facts.texts and old.role not in roles.INPUTS:
-            if now.peers.copies[now.facts.exactly()] > 1 and self.has_twins(control):
+            if self.has_twins(control) and now.peers.copies[now.facts.exactly()] > 1:
                 return False  # it has been doubled, and either may be the old one
         return same_record(was, now, acted_on=excuse == "in its row")
 
@@ -218,13 +218,13 @@ class Identities:
 
     @cached_property
     def _by_kind(self) -> dict[Kind, list[Node]]:
-        return _by_kind(self._page.controls.values())
+        return by_kind(self._page.controls.values(), without_countdown)
 
     @cached_property
     def _own_by_kind(self) -> dict[Kind, list[Node]]:
         page = self._page
         own = (node for node in page.own_nodes.values() if node.control)
-        return _by_kind(own) if page.kept else self._by_kind
+        return by_kind(own, without_countdown) if page.kept else self._by_kind
 
     def _subject(self, control: Node) -> Subject:
         if control.role not in _HAS_A_SUBJECT or has_destination(control) or _is_around(control):
@@ -256,13 +256,6 @@ class Identities:
     def _headings(self) -> dict[Key, str]:
         lines = self._page.lines.walk()
         return {line.node.key: line.text() for line in lines if line.kind == "heading"}
-
-
-def _by_kind(controls: Iterable[Node]) -> dict[Kind, list[Node]]:
-    kinds: dict[Kind, list[Node]] = {}
-    for control in controls:
-        kinds.setdefault((control.role, without_countdown(control.name)), []).append(control)
-    return kinds
 
 
 def _is_around(control: Node) -> bool:

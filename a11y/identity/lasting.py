@@ -23,11 +23,6 @@ _COUNTED = re.compile(r"(.*\D) \d{1,4}\+?")
 
 def locators(page: Page, node: Node, given: Locator | None, *, edits: bool) -> list[Locator]:
     """Those that find this element and no other, the best first."""
-    with page.owning_its_rows():
-        return _locators(page, node, given, edits)
-
-
-def _locators(page: Page, node: Node, given: Locator | None, edits: bool) -> list[Locator]:
     if are_one(page, identities(page).twins(node)):
         return [Locator(node.role, node.name.strip(), exact="place")]
     found = [
@@ -43,7 +38,8 @@ def _locators(page: Page, node: Node, given: Locator | None, edits: bool) -> lis
             nodes[0].key == node.key or (bool(node.url) and nodes[0].url == node.url)
         )
 
-    return [*filter(finds_it, found)]
+    with page.owning_its_rows():
+        return [*filter(finds_it, found)]
 
 
 def data_of(page: Page, node: Node) -> list[str]:

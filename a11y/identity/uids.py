@@ -80,10 +80,10 @@ class Uids:
             places = self._latest = self._places[page] = _Places(page, self._latest)
         if places.last < self.last:
             known, places.last = places.last, self.last
-            with page.owning_its_rows():
-                for uid in [*filterfalse(places.nodes.__contains__, self.meanings)]:
-                    if uid > known and isinstance(meaning := self.meanings[uid], Identity):
-                        if meaning.key[0] in page.documents:
+            for uid in [*filterfalse(places.nodes.__contains__, self.meanings)]:
+                if uid > known and isinstance(meaning := self.meanings[uid], Identity):
+                    if meaning.key[0] in page.documents:
+                        with page.owning_its_rows():
                             self._follow(uid, meaning, page, places)
         return places
 
