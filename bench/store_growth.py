@@ -6,6 +6,7 @@ Every handle is then recovered and checked against its hash.
 
 import argparse
 import hashlib
+import json
 import re
 import sqlite3
 import statistics
@@ -15,6 +16,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import live_table
+import psutil
 from driving import serving
 from released import Version, both
 
@@ -22,7 +24,9 @@ from cavebrowse.store import Store
 
 
 def stored_bytes(version: Version) -> int:
-    time.sleep(1)  # the last tree is packed after its answer
+    service = psutil.Process(json.loads(version("status", "--json"))["pid"])
+    version("close")
+    psutil.wait_procs([service], 10)  # it packs the last trees as it leaves
     with closing(sqlite3.connect(version.home / "ccr.db")) as db:
         return int(db.execute("SELECT bytes FROM cavebrowse_storage").fetchone()[0])
 

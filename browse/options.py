@@ -9,6 +9,7 @@ class Options(NamedTuple):
     cdp: str = ""
     headed: bool = False
     profile: str = ""
+    unshared: bool = False
     viewport: tuple[int, int] | None = None
     header: tuple[tuple[str, str], ...] = ()
     proxy: str = ""

@@ -8,7 +8,7 @@ _FOLDER = os.path.join(os.path.dirname(__file__), "js")
 # These share one scope in our isolated world, beyond the page's patched globals.
 _ISOLATED = (
     *("dom", "census", "watch", "aim", "reveals", "fields", "scroll", "marks"),
-    *("entry", "options", "slider", "permissions", "secrets"),
+    *("entry", "options", "slider", "permissions", "secrets", "clipboard"),
     *("colours", "clips", "inspect", "faults"),
     *("restyling", "long_lists", "skeleton"),
 )

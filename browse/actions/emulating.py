@@ -3,6 +3,7 @@
 from browse.actions.actionability import Stage
 from browse.errors import ActionFailed, ProtocolError
 from browse.page.conditions import Conditions, read_changes, read_size
+from cavebase.advice import Way
 from cavebase.errors import UsageError
 from cavebase.text import quote
 from policies.urls import origin_of
@@ -46,6 +47,8 @@ async def grant(stage: Stage, _: None, values: list[str]) -> None:
         raise ActionFailed(cause, "ask its user to answer the browser's prompt")
     if not (origin := origin_of((await stage.tab()).url)):
         raise ActionFailed("a permission is for a site, and none is open", "open the page first")
+    if "clipboard" in names:
+        await _take_the_clipboard(stage)
     if "location" in names and not browser.emulator.conditions.place:  # never the true one
         await _change(stage, browser.emulator.conditions._replace(place=_GREENWICH))
     stage.watch.arm()
@@ -54,6 +57,18 @@ async def grant(stage: Stage, _: None, values: list[str]) -> None:
         await _allow(stage, name, origin=origin)
     stage.note(f"granted {', '.join(names)} to {origin}; repeat what asked for it")
     await stage.settle()
+
+
+async def _take_the_clipboard(stage: Stage) -> None:
+    """Chrome has one for all its sessions, and a page with this permission reads it at will."""
+    browser = stage.browser
+    if browser.has_company():
+        raise ActionFailed(
+            "other sessions share this Chrome and its clipboard, so nothing was granted",
+            *("paste with ControlOrMeta+v, or ", Way("option", "unshared")),
+        )
+    browser.keep_to_itself()
+    await browser.clipboard.take_over(await stage.tab())
 
 
 async def _allow(stage: Stage, name: str, **where: str) -> None:

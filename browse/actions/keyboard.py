@@ -166,6 +166,7 @@ async def press(stage: Stage, target: Target | None, values: list[str]) -> None:
         keyboard = await focus_on(stage, await stage.aim(target, FOR_TEXT), None)
     chords = list(map(keys.read_chord, values))
     for chord in chords:
+        await stage.browser.clipboard.before_key(await stage.tab(), chord.key.key)
         await keyboard.press(chord)
     await stage.settle()
     pressed = {chord.key.key for chord in chords}

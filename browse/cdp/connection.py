@@ -1,6 +1,7 @@
 """A CDP connection with flattened sessions. Every call has a deadline."""
 
 import asyncio
+import itertools
 import json
 import re
 from collections.abc import Callable
@@ -18,6 +19,7 @@ Json = dict[str, Any]
 Listener = Callable[[Json], None]
 
 CALL_SECONDS = 600.0  # the longest that an operation may be given; its own deadline comes first
+_OF_A_CONTEXT = ("Storage.", "Browser.", "Target.createTarget")
 _RESULT = re.compile(rb'\{"id":(\d+),"result":')
 _ENDING = re.compile(rb'(?:,"sessionId":"[^"]*")?\}$')
 
@@ -35,6 +37,7 @@ class _Waiting(NamedTuple):
     reply: asyncio.Future[bytes]
     method: str
     session: str
+    sender: "Connection"
 
 
 class Connection:
@@ -45,7 +48,14 @@ class Connection:
         self.browser = CdpSession(self, "")
         self.sessions = {"": self.browser}
         self._waiting: dict[int, _Waiting] = {}
-        self._last_id = 0
+        self._numbers = itertools.count(1)
+        self.context = ""  # the browser context that its browser-wide commands are about
+
+    def branch_from(self, trunk: "Connection", context: str) -> None:
+        """Send over another's transport, and hear of own sessions. It closes by itself."""
+        self.transport, self.sessions = trunk.transport, trunk.sessions
+        self._waiting, self._numbers = trunk._waiting, trunk._numbers
+        self.context, self.closed = context, self.closed or trunk.closed
 
     def session(self, session_id: str) -> "CdpSession":
         return self.sessions.setdefault(session_id, CdpSession(self, session_id))
@@ -53,7 +63,7 @@ class Connection:
     def send(self, session: str, method: str, params: Json) -> asyncio.Future[bytes]:
         loop = asyncio.get_running_loop()
         reply: asyncio.Future[bytes] = loop.create_future()
-        self._last_id = number = self._last_id + 1
+        number = next(self._numbers)
         timer = loop.call_later(CALL_SECONDS, _fail, reply, ProtocolError(method, "no answer"))
 
         def forget(_: object) -> None:
@@ -64,11 +74,13 @@ class Connection:
 
         reply.add_done_callback(forget)
         if self.closed:
-            _fail(reply, _gone())
+            _fail(reply, gone())
         elif session not in self.sessions:
             _fail(reply, ProtocolError(method, "its tab or frame has closed"))
         else:
-            self._waiting[number] = _Waiting(reply, method, session)
+            self._waiting[number] = _Waiting(reply, method, session, self)
+            if self.context and not session and method.startswith(_OF_A_CONTEXT):
+                params = params | {"browserContextId": self.context}
             message = {"id": number, "method": method, "params": params}
             addressed = message | {"sessionId": session} if session else message
             self.transport.send(json.dumps(addressed).encode())
@@ -82,16 +94,18 @@ class Connection:
         if message.id is not None:
             return self._answer(message.id, bytes(message.result), message.error)
         session = self.sessions.get(message.session)
-        if session and (listeners := session.listeners.get(message.method)):
-            params = decode(bytes(message.params), dict)
-            for listener in list(listeners):
-                listener(params)
+        if session and session.listeners.get(message.method):
+            session.tell(message.method, decode(bytes(message.params), dict))
         return None
 
     def on_close(self) -> None:
         self.closed = True
         for waiting in list(self._waiting.values()):
-            _fail(waiting.reply, _gone())
+            if waiting.sender is self:
+                _fail(waiting.reply, gone())
+        for session in list(self.sessions.values()):
+            if session.connection is self and session.id:
+                del self.sessions[session.id]
 
     def abandon(self, session: str, reason: str) -> None:
         """Chrome never answers the calls of a session that has crashed or gone."""
@@ -120,6 +134,10 @@ class CdpSession:
     def off(self, event: str, listener: Listener) -> None:
         self.listeners[event].remove(listener)
 
+    def tell(self, event: str, params: Json) -> None:
+        for listener in list(self.listeners.get(event, ())):
+            listener(params)
+
     def send(self, method: str, /, **params: Any) -> asyncio.Future[bytes]:
         """Write a command now. The future holds its result's bytes, and may be ignored."""
         return self.connection.send(self.id, method, params)
@@ -137,5 +155,5 @@ def _fail(reply: asyncio.Future[bytes], error: CaveError) -> None:
         reply.set_exception(error)
 
 
-def _gone() -> Unavailable:
+def gone() -> Unavailable:
     return Unavailable("the browser has gone", "open the page again with ", OPEN)

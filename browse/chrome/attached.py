@@ -23,7 +23,7 @@ class AttachedBrowser(Browser):
         waiting = f"waiting up to {ALLOW_SECONDS} s for the browser; press Allow if it asks"
         reminder = asyncio.get_running_loop().call_later(_PROMPT_SECONDS, self.notice, waiting)
         try:
-            link = await WebSocket.open(url, self.connection.on_message, self._on_close)
+            link = await WebSocket.open(url, self.connection.on_message, self.on_lost)
         finally:
             reminder.cancel()
         self.connection.transport = link
@@ -41,10 +41,6 @@ class AttachedBrowser(Browser):
 
     def _prepare(self, target: CdpSession) -> None:
         self._guard(target)
-
-    def _has_used(self, frame: str) -> bool:
-        open_now = (tab.frames.get(frame) for tab in self.tabs.values() if tab.is_used)
-        return frame in self._closed or any(open_now)  # a tab that only downloads closes at once
 
     def _is_ours(self, asking: Tab | None) -> bool:
         return asking is not None and asking is self.active and asking.is_used

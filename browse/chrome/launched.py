@@ -21,7 +21,7 @@ class LaunchedBrowser(Browser):
         self._chrome = chrome = HeadStart.claim(options, env) or Chrome(options, env)
         self.pid, connection = chrome.pid, self.connection
         self.hatch = chrome.hatch
-        connection.transport = await Pipe.open(chrome.pipe, connection.on_message, self._on_close)
+        connection.transport = await Pipe.open(chrome.pipe, connection.on_message, self.on_lost)
 
     async def _govern(self, downloads: str) -> None:
         self.downloads.follow(self.root, lambda _: True, folder=downloads, hatch=self.hatch)

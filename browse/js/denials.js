@@ -39,6 +39,16 @@
     for (const name of names) wrap(owner, name, promised(what));
   }
 
+  // For clipboard.js, which keeps each session's copies apart.
+  const copied = detail => dispatch(new CustomEvent('cavebrowse-copied', {detail}));
+  const textIn = async ([item]) => (await item.getType('text/plain')).text();
+  for (const [name, read] of [['writeText', String], ['write', textIn]]) {
+    wrap(window.Clipboard?.prototype, name, async (native, self, args) => {
+      await apply(native, self, args);
+      copied(await Promise.resolve(read(args[0])).catch(() => ''));
+    });
+  }
+
   for (const name of ['getCurrentPosition', 'watchPosition']) {
     wrap(window.Geolocation?.prototype, name, (native, self, [found, failed, ...rest]) => {
       if (typeof found !== 'function') return apply(native, self, [found, failed, ...rest]);

@@ -21,6 +21,27 @@ _MOST_NOTED_HOSTS = 20
 _UPDATE_SECONDS = 5
 
 
+def guard_the_rest(browser: CdpSession, options: Options) -> asyncio.Future[bytes]:
+    """Where sessions catch requests at their own targets, deny what no target is seen to ask."""
+
+    def paused(event: Json) -> None:
+        url, request = event["request"]["url"], event["requestId"]
+        if options.domains.is_off_limits(host_of(url)) or (
+            options.is_confined and _is_live_view(url)
+        ):
+            browser.send("Fetch.failRequest", requestId=request, errorReason="BlockedByClient")
+        else:
+            browser.send("Fetch.continueRequest", requestId=request)
+
+    browser.on("Fetch.requestPaused", paused)
+    marks = [*RESERVED_MARKS, *[LIVE_PATH] * options.is_confined]
+    return browser.send("Fetch.enable", patterns=[{"urlPattern": f"*{mark}*"} for mark in marks])
+
+
+def _is_live_view(url: str) -> bool:
+    return urlsplit(url).path.startswith(LIVE_PATH)
+
+
 class Interceptor:
     def __init__(
         self, options: Options, credentials: Credentials, journal: Journal, tabs: Container[str]
@@ -102,7 +123,7 @@ class Interceptor:
         is_page = event.get("resourceType") == "Document" and event.get("frameId") in self._tabs
         if is_page:
             self._noted.clear()
-        if self._options.is_confined and urlsplit(url).path.startswith(LIVE_PATH):
+        if self._options.is_confined and _is_live_view(url):
             return "BlockedByClient"
         host = host_of(url)
         objection = host and self._options.domains.objection(host)

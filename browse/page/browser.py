@@ -13,6 +13,7 @@ from browse.events import Journal
 from browse.network.auth import Credentials
 from browse.network.interceptor import Interceptor
 from browse.options import LIVE_PATH, Options
+from browse.page.clipboard import Clipboard
 from browse.page.dialogs import Dialogs
 from browse.page.downloads import Downloads
 from browse.page.emulation import Emulator
@@ -41,6 +42,7 @@ class Browser(ABC):
         self.tabs: dict[str, Tab] = {}
         self.interceptor = Interceptor(options, self.credentials, self.journal, self.tabs)
         self.downloads = Downloads(self.journal)
+        self.clipboard = Clipboard(self.has_had_company)
         self.emulator = Emulator(options.viewport, attended=self._is_attended or options.headed)
         self.past_origins: set[str] = set()  # with storage that no open tab may have been at
         self._closed: set[str] = set()  # the ids of tabs that we used
@@ -103,6 +105,21 @@ class Browser(ABC):
     def _is_ours(self, asking: Tab | None) -> bool:
         """Whether a new tab, which `asking` opened, is for us to drive."""
         return True
+
+    def _has_used(self, frame: str) -> bool:
+        open_now = (tab.frames.get(frame) for tab in self.tabs.values() if tab.is_used)
+        return frame in self._closed or any(open_now)  # a tab that only downloads closes at once
+
+    def has_company(self) -> bool:
+        """Whether another session uses the same Chrome."""
+        return False
+
+    def has_had_company(self) -> bool:
+        return False
+
+    def keep_to_itself(self) -> None:
+        """Let no later session share its Chrome."""
+        return
 
     async def close(self) -> None:
         self.interceptor.close()
@@ -206,6 +223,6 @@ class Browser(ABC):
             self.active = next((each for each in others if each and self._may_fall_to(each)), None)
         self.journal.pulse()
 
-    def _on_close(self) -> None:
+    def on_lost(self) -> None:
         self.connection.on_close()
         self.journal.pulse()

@@ -33,6 +33,7 @@ class Launching(Ruled[R], kw_only=True):
     profile: Annotated[
         str | None, arg("keep cookies and storage in this directory", "path", metavar="DIR")
     ] = None
+    unshared: Annotated[bool, arg("start a Chrome that no other session shares")] = False
     login: Annotated[
         str | None, arg("start signed in, as `cavebrowse login NAME` left it", metavar="NAME")
     ] = None

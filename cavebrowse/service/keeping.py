@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -12,19 +11,14 @@ from cavebase.text import escape_unsafe
 from cavebrowse import tokens
 from cavebrowse.operations.model import Call
 from cavebrowse.service.launch_options import is_set
+from cavebrowse.service.repacking import REPACKER
 from cavebrowse.store import Store, StoreError, open_store
 from cavebrowse.store.ccr import nearly_full
-from cavebrowse.store.chains import repack
 
 TREE = "a11y"
 _AFTER_THE_ANSWER_SECONDS = 0.004
-_REPACK_BY_SECONDS = 1  # for a call that records no view
 _USUAL_TIMEOUT = 26_000
-_MOST_PAGES = 256
 
-_afterwards = ThreadPoolExecutor(1)  # in order, so that a tree is repacked before the next
-_last_trees: dict[tuple[Store, object], str] = {}
-_to_repack: list[tuple[Store, str, str]] = []  # a tree, and the one before it
 _warned: dict[Store, int | None] = {}  # each percent is told once
 
 
@@ -51,20 +45,8 @@ async def keep_look(call: Call, look: Look) -> Kept:
     known = look.handles.get(store)
     kept = await _kept(call, store, put)
     if kept.handle and kept.handle != known:
-        if earlier := _follow(store, look, kept.handle):
-            _to_repack.append((store, kept.handle, earlier))
-            asyncio.get_running_loop().call_later(_REPACK_BY_SECONDS, _repack_later)
+        REPACKER.add(store, kept.handle, look.readings[0].tree.document, look.page.url)
     return kept
-
-
-def _follow(store: Store, look: Look, handle: str) -> str | None:
-    """Note a page's tree, and return the one before it: of the same load, or else the same URL."""
-    pages = [(store, look.readings[0].tree.document), (store, hash(look.page.url))]
-    earlier = [_last_trees.pop(page) for page in pages if page in _last_trees]
-    _last_trees.update(dict.fromkeys(pages, handle))
-    while len(_last_trees) > _MOST_PAGES:
-        del _last_trees[next(iter(_last_trees))]
-    return earlier[0] if earlier else None
 
 
 async def keep(call: Call, secrets: Secrets, payload: str | bytes, content_type: str) -> Kept:
@@ -112,20 +94,13 @@ def start_of(text: str, budget: int, trailer: str) -> str:
 
 
 def record_later(call: Call, handle: str | None, shown: str) -> None:
-    """Note the view for `stats`, and shrink its tree. Neither need hold up the answer."""
-    _repack_later()
-    if handle:
-        _later(store_for(call).record_uncounted, TREE, handle, shown)
+    """For `stats`. It need not hold up the answer."""
+    store = store_for(call)
 
-
-def _repack_later() -> None:
-    while _to_repack:
-        _later(repack, *_to_repack.pop(0))
-
-
-def _later(work: Callable[..., object], *args: object) -> None:
-    def run() -> None:
+    def record() -> None:
         with suppress(StoreError):
-            work(*args)
+            store.record_uncounted(TREE, handle or "", shown)
 
-    asyncio.get_running_loop().call_later(_AFTER_THE_ANSWER_SECONDS, _afterwards.submit, run)
+    if handle:
+        loop = asyncio.get_running_loop()
+        loop.call_later(_AFTER_THE_ANSWER_SECONDS, loop.run_in_executor, None, record)

@@ -31,6 +31,7 @@ def requested(call: Call[Launching[Any]]) -> dict[str, Any]:
         "cdp": cdp and _endpoint(cdp),
         "headed": args.headed or is_set(env.get("CAVEMAN_BROWSE_HEADFUL")),
         "profile": profile and call.path(profile),
+        "unshared": args.unshared,
         "login": args.login and key_of(args.login),
         "state": args.state and call.path(args.state),
         "viewport": args.viewport and _viewport(args.viewport),

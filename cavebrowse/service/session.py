@@ -10,6 +10,7 @@ from a11y.identity.uids import Uids
 from a11y.page import Page
 from browse.capture.camera import Camera
 from browse.chrome.attached import AttachedBrowser
+from browse.chrome.context import ContextBrowser, may_share
 from browse.chrome.launched import LaunchedBrowser
 from browse.options import Options
 from browse.page.browser import Browser
@@ -105,4 +106,6 @@ class Session:
 
 
 def _browser_for(options: Options) -> Browser:
+    if may_share(options):
+        return ContextBrowser(options)
     return AttachedBrowser(options) if options.cdp else LaunchedBrowser(options)

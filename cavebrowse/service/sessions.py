@@ -20,6 +20,7 @@ from cavebrowse.service import launch_options, policy_sources
 from cavebrowse.service.deadlines import Deadline
 from cavebrowse.service.live.activity import Activity
 from cavebrowse.service.record import Record, recorded_names
+from cavebrowse.service.repacking import REPACKER
 from cavebrowse.service.session import Session
 from policies.policy import Policy
 
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 DEFAULT_SESSION = "default"
 CALL_SECONDS = 26.0  # with the rescue of a stuck page, a call ends within 30
 MOST_SESSIONS = 32
+_REST_SECONDS = 0.5
 SessionCall = Call[InSession[Any]]
 _NAME = re.compile(r"\w[\w.-]{0,63}", re.ASCII)
 
@@ -179,8 +181,14 @@ class Service:
 
     async def end_all(self) -> None:
         await asyncio.gather(*map(self.end, list(self.sessions.values())))
+        REPACKER.finish()
+
+    def _is_resting(self) -> bool:
+        sessions, since = list(self.sessions.values()), monotonic() - _REST_SECONDS
+        return not any(each.lock.locked() or each.used_at > since for each in sessions)
 
     async def close_idle(self, seconds: float) -> None:
+        REPACKER.work_while(self._is_resting)
         for session in list(self.sessions.values()):
             is_wanted = session.name in self._held or session.person.holder
             unused = not (session.lock.locked() or is_wanted)

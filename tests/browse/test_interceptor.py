@@ -6,6 +6,7 @@ from ipaddress import ip_network
 
 import pytest
 
+from browse.chrome.context import ContextBrowser
 from browse.chrome.launched import LaunchedBrowser
 from browse.network import interceptor
 from browse.options import Options
@@ -18,13 +19,13 @@ from tests.support.cli import Cli
 SPELLINGS = ("127.0.0.1", "2130706433", "0x7f.1", "0177.0.0.1", "[::ffff:127.0.0.1]")
 
 
-@pytest.fixture
-def in_browser(monkeypatch, private_home):
+@pytest.fixture(params=[LaunchedBrowser, ContextBrowser])
+def in_browser(request, monkeypatch, private_home):
     monkeypatch.setattr(hosts, "_RESERVED_NETWORKS", (ip_network("127.0.0.1/32"),))
     monkeypatch.setattr(interceptor, "RESERVED_MARKS", ("127.0.0.1", "//["))
 
     async def run(options, steps):
-        browser = LaunchedBrowser(options)
+        browser = request.param(options)
         await browser.start(Cli(private_home).env, os.fspath(private_home))
         try:
             await asyncio.wait_for(steps(browser), 30)

@@ -94,6 +94,10 @@ def review_an_order(host, site):
     return handle(view)
 
 
+def open_sessions(cli):
+    return {each["name"] for each in cli.json("status")["sessions"]}
+
+
 def browser_pids(cli):
     return {each["browser_pid"] for each in cli.json("status")["sessions"]}
 

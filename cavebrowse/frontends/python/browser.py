@@ -24,6 +24,7 @@ class Options(TypedDict, total=False):
     cdp: str
     headed: bool
     profile: Path
+    unshared: bool
     login: str
     state: Path
     viewport: str

@@ -10,6 +10,7 @@ from browse.chrome import webdriver
 from browse.errors import Unavailable
 from browse.options import Options
 from cavebase.errors import DeniedError, UsageError
+from cavebrowse.flows.recorded import Flow
 from cavebrowse.operations.flows import FlowRun
 from cavebrowse.operations.model import Call
 from cavebrowse.service import launch_options
@@ -20,7 +21,7 @@ from cavebrowse.service.sessions import MOST_SESSIONS, Service
 
 @asynccontextmanager
 async def browsers(
-    service: Service, call: Call[FlowRun], count: int
+    service: Service, call: Call[FlowRun], count: int, *, unshared: bool = False
 ) -> AsyncIterator[list[Call[FlowRun]]]:
     """Each as the call that reaches it. All but the caller's own are closed afterwards."""
     if len(service.sessions) + count > MOST_SESSIONS:
@@ -33,7 +34,14 @@ async def browsers(
                     lent.append(await _from_the_grid(service, call, stack))
             yield lent
         else:
-            yield [call, *[await _copy(service, call, stack) for _ in range(count - 1)]]
+            yield [call, *[await _copy(service, call, stack, unshared) for _ in range(count - 1)]]
+
+
+def reads_the_clipboard(flow: Flow) -> bool:
+    """Then its jobs cannot share a Chrome, which has only one."""
+    return any(
+        step.do == "grant" and "clipboard" in str(step.values).lower() for step in flow.steps
+    )
 
 
 def _named_anew(service: Service, call: Call[FlowRun], stack: AsyncExitStack) -> Call[FlowRun]:
@@ -42,7 +50,9 @@ def _named_anew(service: Service, call: Call[FlowRun], stack: AsyncExitStack) ->
     return call._replace(args=structs.replace(call.args, session=name))
 
 
-async def _copy(service: Service, call: Call[FlowRun], stack: AsyncExitStack) -> Call[FlowRun]:
+async def _copy(
+    service: Service, call: Call[FlowRun], stack: AsyncExitStack, unshared: bool
+) -> Call[FlowRun]:
     """With the session's options, rules and cookies."""
     async with service.using(call, opens_page=True) as own:
         if own.options.cdp:
@@ -50,7 +60,8 @@ async def _copy(service: Service, call: Call[FlowRun], stack: AsyncExitStack) ->
         cookies = (await own.browser.root.call("Storage.getCookies"))["cookies"]
     copy = _named_anew(service, call, stack)
     copy = copy._replace(args=structs.replace(copy.args, profile=None))
-    name, options = copy.args.session or "", own.options._replace(profile="")
+    name = copy.args.session or ""
+    options = own.options._replace(profile="", unshared=unshared or own.options.unshared)
     service.sessions[name] = Session(name, service.home, options, own.policy)
     async with service.using(copy, opens_page=True) as session:
         await session.browser.root.call("Storage.setCookies", cookies=cookies)

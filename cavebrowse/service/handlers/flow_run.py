@@ -25,7 +25,7 @@ from cavebrowse.operations.validate import suggestion
 from cavebrowse.rows import export
 from cavebrowse.service import keeping
 from cavebrowse.service.flows.batch import MOST_FAILURES_IN_A_ROW, Batch
-from cavebrowse.service.flows.browsers import browsers
+from cavebrowse.service.flows.browsers import browsers, reads_the_clipboard
 from cavebrowse.service.flows.replay import Replay
 from cavebrowse.service.handlers import flows, showing
 from cavebrowse.service.permits import Permits
@@ -166,8 +166,9 @@ async def _each(service: Service, call: Call[FlowRun], flow: Flow, given: dict[s
         batch.finished = len(keys) - len(due)
         try:
             if due:
-                async with browsers(service, call, min(args.jobs, len(due))) as calls:
-                    if len(calls) < min(args.jobs, len(due)):
+                jobs, unshared = min(args.jobs, len(due)), reads_the_clipboard(flow)
+                async with browsers(service, call, jobs, unshared=unshared) as calls:
+                    if len(calls) < jobs:
                         shortage = f"the grid lent only {counted(len(calls), 'browser')}"
                     await batch.run(calls, due)
         except asyncio.CancelledError:  # the caller has given up, and may still read the answer

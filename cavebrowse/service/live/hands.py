@@ -57,6 +57,8 @@ async def pass_on(browser: Browser, gesture: Gesture) -> None:
             if isinstance(gesture, Answer):
                 await browser.dialogs.answer(accept=gesture.accept, text=gesture.text)
             elif browser.active:
+                if isinstance(gesture, Key) and gesture.modifiers:
+                    await browser.clipboard.before_key(browser.active, gesture.key)
                 await browser.dialogs.unless_open(_send(browser.active, gesture))
 
 

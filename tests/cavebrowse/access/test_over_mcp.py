@@ -10,7 +10,14 @@ import pyotp
 import pytest
 
 from tests.support.cli import handle, uid
-from tests.support.doors import browser_pids, http_host, is_running, serving, stdio_host
+from tests.support.doors import (
+    browser_pids,
+    http_host,
+    is_running,
+    open_sessions,
+    serving,
+    stdio_host,
+)
 from tests.support.leaks import leaks, written_under
 from tests.support.site import eventually
 
@@ -106,13 +113,12 @@ def test_named_sessions_are_apart_and_under_the_same_rules(cli, site):
         host.fails("cave_policy_denied", "browser_act", uid="Named", action="click", session="a")
         for name in (each["name"] for each in cli.json("status")["sessions"]):
             host.fails("cave_browser_unavailable", "browser_snapshot", session=name)
-        pids = browser_pids(cli)
-        assert len(pids) == 3
+        assert len(open_sessions(cli)) == 3
         host("browser_act", action="close", session="a")
-        assert len(browser_pids(cli)) == 2
+        assert len(open_sessions(cli)) == 2
         host("browser_snapshot", url="about:blank", session="a")
-        pids |= browser_pids(cli)
-    assert eventually(lambda: sum(map(is_running, pids)) == 1)
+        pids = browser_pids(cli)
+    assert eventually(lambda: len(open_sessions(cli)) == sum(map(is_running, pids)) == 1)
 
 
 def test_named_sessions_count_against_the_servers_limit(cli):

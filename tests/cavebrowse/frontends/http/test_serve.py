@@ -11,7 +11,7 @@ from cavebase.errors import CaveError
 from cavebrowse.frontends.http.guard import Names
 from cavebrowse.frontends.http.seats import Seats
 from tests.support.cli import Cli, uid
-from tests.support.doors import browser_pids, http_host, is_running, review_an_order, serving
+from tests.support.doors import http_host, open_sessions, review_an_order, serving
 from tests.support.site import eventually
 
 
@@ -39,13 +39,13 @@ def refusal(response):
 
 def test_the_official_client_runs_a_loop_in_a_browser_of_its_own(server, cli, site):
     post(server, "close")  # this test needs both seats
-    before = browser_pids(cli)
+    before = open_sessions(cli)
     with http_host(server) as first, http_host(server) as second:
         assert len(first.tools()) == 5
         review_an_order(first, site)
         second.fails("cave_browser_unavailable", "browser_snapshot")
-        (chrome,) = browser_pids(cli) - before
-    assert eventually(lambda: not is_running(chrome))
+        assert len(open_sessions(cli) - before) == 1
+    assert eventually(lambda: open_sessions(cli) == before)
 
 
 def test_json_routes_run_a_loop(server, cli, site):

@@ -7,7 +7,7 @@ import pytest
 
 from cavebrowse import tokens
 from tests.support.cli import PROGRAM, Cli, handle, uid
-from tests.support.doors import browser_pids, is_running, review_an_order, stdio_host
+from tests.support.doors import open_sessions, review_an_order, stdio_host
 from tests.support.site import eventually
 
 BROWSER_TOOLS = [
@@ -196,7 +196,7 @@ def test_a_read_only_policy_file_json_and_a_store_in_memory(cli, site):
 
 def test_an_old_host_gets_only_protocol_and_its_own_browser_which_dies_with_it(host, cli, site):
     host("browser_snapshot", url=site.page("<p>First host"))
-    others = browser_pids(cli)
+    others = open_sessions(cli)
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([PROGRAM, "mcp"], env=cli.env, cwd=cli.cwd, **pipes) as server:
 
@@ -219,9 +219,9 @@ def test_an_old_host_gets_only_protocol_and_its_own_browser_which_dies_with_it(h
         assert ask("tools/call", name="browser_snapshot")["result"]["isError"]
         ask("tools/call", name="browser_snapshot", arguments={"url": site.page("<p>Second host")})
         assert "First host" in host("browser_snapshot")
-        (chrome,) = browser_pids(cli) - others
+        assert len(open_sessions(cli) - others) == 1
         server.kill()
-    assert eventually(lambda: not is_running(chrome))
+    assert eventually(lambda: open_sessions(cli) == others)
 
 
 def test_bad_flags_stop_it_before_it_serves(cli):

@@ -1,0 +1,82 @@
+"""What many sessions cost in memory and in time, against the release.
+
+Memory is the proportional set size (PSS) of the service and all its Chromes, so this needs Linux.
+Other Chromes on the machine take a share of the program's pages, so end them first.
+"""
+
+import argparse
+import json
+import statistics
+import threading
+import time
+from collections import defaultdict
+from contextlib import suppress
+from http.server import ThreadingHTTPServer
+
+import psutil
+from race import Pages
+from released import Version, both
+
+
+def megabytes(version: Version) -> float:
+    service, total = psutil.Process(json.loads(version("status", "--json"))["pid"]), 0
+    for process in (service, *service.children(recursive=True)):
+        with suppress(psutil.NoSuchProcess):
+            total += process.memory_full_info().pss
+    return total / 2**20
+
+
+def look(version: Version, url: str, session: str) -> float:
+    start = time.perf_counter()
+    if url.rpartition("/")[2] not in version("snapshot", url, "--full", "--session", session):
+        raise SystemExit(f"{url} was not shown")
+    return time.perf_counter() - start
+
+
+def memory(version: Version, origin: str, sessions: int) -> float:
+    for number in range(sessions):
+        look(version, f"{origin}/20/Session{number}", f"s{number}")
+    time.sleep(3)
+    used = megabytes(version)
+    version("close", "--all")
+    return used
+
+
+def times(version: Version, origin: str) -> dict[str, float]:
+    steps = {}
+    for session in ("first", "second"):
+        steps[f"The {session} session starts"] = look(version, f"{origin}/3/Cold", session)
+        for rows in (3, 200):
+            loads = [look(version, f"{origin}/{rows}/Load{n}", session) for n in range(3)]
+            steps[f"It opens {rows} rows ({session})"] = statistics.median(loads)
+    version("close", "--all")
+    time.sleep(0.5)
+    return steps
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sessions", type=int, default=16)
+    parser.add_argument("--rounds", type=int, default=7, help="of the timings")
+    args = parser.parse_args()
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Pages)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    origin = f"http://127.0.0.1:{server.server_port}"
+    print("| | Today | The release | Ratio |")
+    with both() as versions:
+        if args.sessions:
+            ours, theirs = (memory(version, origin, args.sessions) for version in versions)
+            figures = f"{ours:,.0f} MB | {theirs:,.0f} MB | {ours / theirs:.2f}"
+            print(f"| {args.sessions} sessions | {figures} |")
+        samples: dict[str, dict[Version, list[float]]] = defaultdict(lambda: defaultdict(list))
+        for number in range(args.rounds):
+            for version in versions[:: -1 if number % 2 else 1]:
+                for step, seconds in times(version, origin).items():
+                    samples[step][version].append(seconds * 1000)
+        for step, by_version in samples.items():
+            ours, theirs = (statistics.median(by_version[version]) for version in versions)
+            print(f"| {step} | {ours:,.0f} ms | {theirs:,.0f} ms | {ours / theirs:.2f} |")
+
+
+if __name__ == "__main__":
+    main()
