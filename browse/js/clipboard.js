@@ -2,6 +2,7 @@
 // anything else is stopped before the page sees it. Without the binding, nothing is shared.
 let ownCopy = {}; // by type; null where no other session can have copied
 let toPut = null;
+let copying = null; // what the running copy event has come to so far
 
 const noteCopy = copy => globalThis.caveCopied?.(JSON.stringify(copy));
 const contentsOf = data => Object.fromEntries([...data.types].map(type => [type, data.getData(type)]));
@@ -15,15 +16,16 @@ function hearCopy(event) {
     event.preventDefault();
     return fillWith(event.clipboardData, {'text/plain': '', ...toPut});
   }
+  cave.finishCopy();
   // The page may put its own text in, at any element on the way, and may stop the event there.
   const done = new AbortController();
   const note = () => {
     const selected = focused()?.type === 'password' ? '' : String(getSelection());
-    if (event.defaultPrevented) noteCopy(contentsOf(event.clipboardData));
-    else if (selected) noteCopy({'text/plain': selected});
+    const set = event.clipboardData.types.length ? contentsOf(event.clipboardData) : null;
+    copying = event.defaultPrevented ? set : selected && {'text/plain': selected};
   };
   for (const each of event.composedPath()) each.addEventListener(event.type, note, {signal: done.signal});
-  setTimeout(() => done.abort());
+  setTimeout(() => (done.abort(), cave.finishCopy()));
   note();
 }
 
@@ -42,6 +44,11 @@ function checkPaste(event) {
   const again = new ClipboardEvent('paste', {clipboardData, bubbles: true, cancelable: true, composed: true});
   if ((focused() ?? document).dispatchEvent(again)) document.execCommand('insertText', false, text);
 }
+
+cave.finishCopy = () => {
+  if (copying) noteCopy(copying);
+  copying = null;
+};
 
 cave.expectPaste = copy => {
   ownCopy = JSON.parse(copy);

@@ -28,7 +28,7 @@ class Clipboard:
 
     async def before_key(self, tab: Tab, key: str) -> None:
         if self._is_watched and key.lower() in _PASTING_KEYS:
-            await _in_every_frame(tab, "viewport")  # a copy of a moment ago is heard of first
+            await _in_every_frame(tab, "finishCopy")
             await _in_every_frame(tab, "expectPaste", self._copy if self._is_mixed() else None)
 
     async def take_over(self, tab: Tab) -> None:
