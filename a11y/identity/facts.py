@@ -24,21 +24,21 @@ _LARGEST_TICK = 0.1  # of an amount
 _LONGEST_TICK = 120  # seconds, of a clock that shows minutes and seconds
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=2**13)
 def pieces(text: str) -> tuple[str, ...]:
     """A status often shares its text with a name, as in "Bench – sent"."""
     parts = (" ".join(part.split()).strip("·•|–— ") for part in _SEPARATOR.split(text))
     return tuple(filter(None, parts))
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=2**13)
 def phrases(text: str) -> tuple[str, ...]:
     """Parted only by marks that no name holds, so "Acme, Inc." stays whole."""
     parts = (" ".join(part.split()).strip("·•| ") for part in _BULLET.split(text))
     return tuple(filter(None, parts))
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=2**13)
 def lasting(text: str) -> str:
     """The text with `#` for each figure that may tick."""
     return _FIGURE.sub(lambda found: "#" if _may_tick(found) else found[0], text)

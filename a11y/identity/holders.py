@@ -33,7 +33,9 @@ class Holders:
         self._page = page
         shared = page.lineage.derived if page.lineage else {}
         if "holders" not in shared:
-            shared["holders"] = _OfKeptRows(page.lineage.controls if page.lineage else page.controls)
+            shared["holders"] = _OfKeptRows(
+                page.lineage.controls if page.lineage else page.controls
+            )
         self._kept: _OfKeptRows = shared["holders"]
         self._twins: dict[Kind, list[Node]] = {}
         self._facts: dict[Node, Facts] = {}
@@ -174,7 +176,9 @@ class Holders:
         return self._places[node.parent].get(node, 0) if node.parent else 0
 
 
-def by_kind(controls: Iterable[Node], reading: Callable[[str], str] = str) -> dict[Kind, list[Node]]:
+def by_kind(
+    controls: Iterable[Node], reading: Callable[[str], str] = str
+) -> dict[Kind, list[Node]]:
     kinds: dict[Kind, list[Node]] = {}
     for control in controls:
         kinds.setdefault((control.role, reading(control.name)), []).append(control)

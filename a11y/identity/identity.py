@@ -6,10 +6,11 @@ headings above it.
 """
 
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from functools import cached_property
 from itertools import islice
 from typing import Literal, NamedTuple
+from weakref import proxy
 
 from a11y.identity.facts import reads_the_same, without_countdown
 from a11y.identity.holders import ROWS, Holders, Kind, by_kind
@@ -57,7 +58,7 @@ class Identity(NamedTuple):
 
 def identities(page: Page) -> "Identities":
     if "identities" not in page.derived:
-        page.derived["identities"] = Identities(page)
+        page.derived["identities"] = Identities(proxy(page))  # or only a collection frees it
     found: Identities = page.derived["identities"]
     return found
 

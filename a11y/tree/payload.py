@@ -1,6 +1,7 @@
 """Typed decoding of Chrome's accessibility nodes, and the layout facts that go with them."""
 
 import re
+from collections.abc import Iterable
 from typing import Any, TypeVar
 
 import msgspec
@@ -11,7 +12,7 @@ T = TypeVar("T")
 PDF_PAGE_IDS = 2**30  # no element stands for a PDF's node; its id over this is its page's number
 # Chrome ignores a node for these reasons although a person can see and click it.
 _STILL_VISIBLE = frozenset(("uninteresting", "presentationalRole", "probablyPresentational"))
-_HUGE = 30 * 2**20  # bytes
+HUGE = 30 * 2**20  # bytes
 
 
 class PayloadError(ValueError):
@@ -151,7 +152,7 @@ def decode(data: bytes | msgspec.Raw, shape: type[T]) -> T:
 
 def decode_frame(data: bytes, document: str = "") -> Frame:
     try:
-        nodes = decode(data, Nodes).nodes if len(data) < _HUGE else _compactly(data)
+        nodes = decode(data, Nodes).nodes if len(data) < HUGE else _compactly(data)
     except msgspec.DecodeError as error:
         raise PayloadError(str(error)) from None
     # Inline text boxes repeat their parent's text, and at times each other's ids.
@@ -159,12 +160,20 @@ def decode_frame(data: bytes, document: str = "") -> Frame:
     return Frame(document, nodes[0].id if nodes else "", by_id, Layout())
 
 
+def undecoded(data: bytes) -> list[msgspec.Raw]:
+    return decode(data, _Undecoded).nodes
+
+
+def tree_of(nodes: Iterable[bytes | msgspec.Raw]) -> bytes:
+    return b"".join((b'{"nodes":[', b",".join(nodes), b"]}"))
+
+
 def _compactly(data: bytes) -> list[RawNode]:
     """Slower, but what many nodes have alike is held once, which takes a third of the memory."""
     nodes = []
     known: dict[Any, Any] = {}
     once, key_of = known.setdefault, msgspec.msgpack.Encoder().encode
-    for sent in decode(data, _Undecoded).nodes:
+    for sent in undecoded(data):
         node = decode(sent, RawNode)
         if node.role.value != "InlineTextBox":
             is_text = node.role.value == "StaticText"
@@ -177,8 +186,8 @@ def _compactly(data: bytes) -> list[RawNode]:
     return nodes
 
 
-def encode_layouts(frames: list[Frame]) -> bytes:
-    return msgspec.json.encode([frame.layout for frame in frames])
+def encode_layouts(layouts: list[Layout]) -> bytes:
+    return msgspec.json.encode(layouts)
 
 
 def decode_stored(payload: bytes, layouts: bytes = b"") -> list[Frame]:

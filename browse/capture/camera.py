@@ -8,11 +8,12 @@ from functools import partial
 from a11y.changes import splicing
 from a11y.page import Page
 from a11y.tree import payload
+from browse.capture import joining
 from browse.capture.fingerprint import Fingerprint, FramePrint, take_fingerprint
 from browse.capture.glancing import glance
 from browse.capture.long_lists import LongLists
 from browse.capture.reader import Reader, compute
-from browse.capture.reading import Reading
+from browse.capture.reading import Packed, Reading
 from browse.capture.rereading import Rest, reread
 from browse.capture.skeleton import Unfit
 from browse.errors import ProtocolError
@@ -25,6 +26,7 @@ MAX_ELEMENTS = 150_000
 ALWAYS_READ_ELEMENTS = 80_000
 _ELEMENTS_A_SECOND = 2_000
 _CHARACTERS_AN_ELEMENT = 50  # take as long to read
+_WORTH_JOINING = 500  # lines
 _HUGE = 30_000  # elements
 _ENOUGH_MS = 120_000
 _ATTEMPTS = 5
@@ -46,16 +48,19 @@ class Look:
 
     def payload(self) -> bytes:
         """Chrome's result objects as they came off the wire, one line a frame."""
+        if self.lacks_rows and self.rest:
+            return joining.tree(self.rest)
         return b"\n".join(bytes(reading.raw or b"") for reading in self.readings)
 
-    def shrink(self) -> None:
-        """For when the payload has been stored, and will seldom be wanted again."""
-        for reading in self.readings:
-            if reading.raw:
-                reading.raw.shrink()
+    def packed(self) -> Packed | None:
+        """The payload of a huge page, which is better not unpacked."""
+        raw = self.readings[0].raw
+        return raw.packed if raw and len(self.readings) == 1 else None
 
     def layouts(self) -> bytes:
-        return payload.encode_layouts([reading.tree for reading in self.readings])
+        if self.lacks_rows and self.rest:
+            return payload.encode_layouts([joining.layout(self.rest)])
+        return payload.encode_layouts([reading.tree.layout for reading in self.readings])
 
     def reading(self, document: str) -> Reading | None:
         return next((each for each in self.readings if each.tree.document == document), None)
@@ -68,16 +73,19 @@ class Camera:
         self.last: Look | None = None
         self._glanced_at = ""
 
-    async def look(self, tab: Tab, *, whole: bool = False, early: bool = False) -> Look:
+    async def look(
+        self, tab: Tab, *, whole: bool = False, early: bool = False, joined: bool = False
+    ) -> Look:
         """The page as it is now. With `whole`, the look can give its raw payload.
 
-        With `early`, the first look at a huge page has only its start.
+        With `early`, the first look at a huge page has only its start. With `joined`, a
+        large page's payload may be put together from its last whole one and what has changed.
         """
         for attempt in range(1, _ATTEMPTS + 1):
             if tab.crashed:
                 raise _failed("the tab crashed", "open the page again with ", OPEN)
             try:
-                look = await self._look(tab, whole, early)
+                look = await self._look(tab, whole, early, joined and self._can_join())
             except ProtocolError as error:  # most often a navigation in between
                 if attempt == _ATTEMPTS:
                     raise _failed(
@@ -89,6 +97,13 @@ class Camera:
         self.last = None if look.page.is_partial else look
         return look
 
+    def _can_join(self) -> bool:
+        """Not where a password has become known, which the earlier payload may show."""
+        last = self.last
+        if not (last and last.rest and last.rest.lists.whole.raw) or self._secrets.pattern:
+            return False
+        return len(last.readings) == 1 and last.page.lines.size >= _WORTH_JOINING
+
     def _check_time(self, fingerprint: Fingerprint) -> None:
         """Chrome cannot be stopped while it makes a tree, so a late one is not begun."""
         if _weight(fingerprint) > max(ALWAYS_READ_ELEMENTS, self.seconds * _ELEMENTS_A_SECOND):
@@ -97,7 +112,7 @@ class Camera:
                 *("give ", TIMEOUT, f" {_ENOUGH_MS}, or read part of it with ", EVAL),
             )
 
-    async def _look(self, tab: Tab, whole: bool, early: bool) -> Look:
+    async def _look(self, tab: Tab, whole: bool, early: bool, joined: bool) -> Look:
         fingerprint = await take_fingerprint(tab)
         if _weight(fingerprint) > MAX_ELEMENTS:
             limit = f"{MAX_ELEMENTS} elements or {MAX_ELEMENTS * _CHARACTERS_AN_ELEMENT} characters"
@@ -120,7 +135,8 @@ class Camera:
             # A document's first tree makes Chrome restyle it, which must not count as a change.
             await tab.session.send("Accessibility.getFullAXTree", depth=1)
             fingerprint = await take_fingerprint(tab)
-        usable = last is not None and (last.is_whole or not whole) and _is_transparent(last)
+        usable = last is not None and _is_transparent(last)
+        usable &= not whole or joined or bool(last and last.is_whole)
         if last and usable and fingerprint.proves_unchanged_since(last.fingerprint):
             return last
         earlier = {each.tree.document: each for each in last.readings} if last else {}
@@ -128,10 +144,17 @@ class Camera:
             first = earlier[last.rest.reading.tree.document] = last.rest.lists.whole
             first.tree.layout.passwords |= last.rest.reading.tree.layout.passwords
         reader = partial(Reader, tab, fingerprint, self._secrets, earlier, may_patch=not whole)
-        if last and last.rest and (not whole or (usable and _is_unmutated(last, fingerprint))):
+        if (
+            last
+            and last.rest
+            and (not whole or joined or (usable and _is_unmutated(last, fingerprint)))
+        ):
             with suppress(Unfit, ProtocolError):
                 rest = await reread(last.rest, fingerprint, self._secrets)
-                return await self._with_kept_rows(tab, last, rest, fingerprint, reader(), whole)
+                readings = await (in_part := reader()).read(rest.reading)
+                may_differ = not whole or (joined and len(readings) == 1)
+                look = Look(await self._page(tab, readings), readings, fingerprint, in_part.unread)
+                return _with_kept_rows(replace(look, rest=rest, lacks_rows=True), last, may_differ)
         if whole:
             self._check_time(fingerprint)
         return await self._with_all_rows(tab, fingerprint, reader(), whole)
@@ -150,26 +173,6 @@ class Camera:
                 look.rest = Rest.first(await compute(look.page.lines.size, LongLists, *found))
         return look
 
-    async def _with_kept_rows(
-        self,
-        tab: Tab,
-        last: Look,
-        rest: Rest,
-        fingerprint: Fingerprint,
-        reader: Reader,
-        whole: bool,
-    ) -> Look:
-        readings = await reader.read(rest.reading)
-        page, lists = await self._page(tab, readings), rest.lists
-        if len(readings) == 1 and not rest.is_patched:
-            if splicing.reads_as(page, last.page, lists.lists, rest.runs):
-                return replace(
-                    last, fingerprint=fingerprint, unread_frames=reader.unread, rest=rest
-                )
-        if whole or not splicing.splice(page, lists.lineage, lists.lists, rest.runs):
-            raise Unfit
-        return Look(page, readings, fingerprint, reader.unread, rest=rest, lacks_rows=True)
-
     async def _page(self, tab: Tab, readings: list[Reading]) -> Page:
         trees = [reading.tree for reading in readings]
         if any(tab.frames.holding(tree.document) is None for tree in trees):
@@ -179,6 +182,19 @@ class Camera:
         page = await compute(size, Page, trees, request.status if request else 0)
         page.url = self._secrets.hide(tab.url)
         return page
+
+
+def _with_kept_rows(look: Look, last: Look, may_differ: bool) -> Look:
+    assert look.rest is not None
+    lists, runs = look.rest.lists, look.rest.runs
+    if len(look.readings) == 1 and not look.rest.is_patched:
+        if splicing.reads_as(look.page, last.page, lists.lists, runs):
+            return replace(
+                last, rest=look.rest, fingerprint=look.fingerprint, unread_frames=look.unread_frames
+            )
+    if not (may_differ and splicing.splice(look.page, lists.lineage, lists.lists, runs)):
+        raise Unfit
+    return look
 
 
 def _weight(fingerprint: Fingerprint) -> int:

@@ -1,10 +1,10 @@
 """A DOM snapshot, read for what the accessibility tree leaves out. It is never stored."""
 
-from collections import Counter
-from collections.abc import Iterator
+from array import array
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import islice
-from typing import Any
+from itertools import chain, islice
+from typing import Any, cast
 
 import msgspec
 from msgspec import Struct
@@ -21,6 +21,7 @@ DISPLAY, CURSOR, OVERFLOW, DECORATION, VISIBILITY, OPACITY = range(6)
 OVERFLOW_X, POSITION, CLIP, CLIP_PATH, FILTER, COLOR, BACKGROUND, FONT, FILL = range(6, len(STYLES))
 FLOATING = ("absolute", "fixed")
 ELEMENT, TEXT = 1, 3
+_HUGE = 50_000  # nodes
 
 Box = tuple[float, float, float, float]  # x, y, width, height
 
@@ -77,7 +78,36 @@ def read_snapshot(data: bytes) -> dict[str, "Dom"]:
     """The documents of one process, by frame id."""
     snapshot = decode(data, _Snapshot)
     strings = [*snapshot.strings, ""]  # index -1 stands for no string
+    for each in snapshot.documents:
+        if len(each.nodes.parent_index) > _HUGE:
+            _compact(each)
     return {strings[each.frame_id]: Dom(each, strings) for each in snapshot.documents}
+
+
+class _Bounds(Sequence[Box]):
+    def __init__(self, boxes: Sequence[Box]) -> None:
+        self._numbers = array("d", chain.from_iterable(boxes))
+
+    def __len__(self) -> int:
+        return len(self._numbers) // 4
+
+    def __getitem__(self, box: Any) -> Any:
+        return tuple(self._numbers[box * 4 : box * 4 + 4])
+
+
+def _compact(document: Document) -> None:
+    """Slower to read, in a quarter of the memory."""
+    boxes = document.layout
+    alike: dict[tuple[int, ...], tuple[int, ...]] = {}
+    boxes.styles = [alike.setdefault(each, each) for each in boxes.styles]
+    boxes.bounds = cast(list[Box], _Bounds(boxes.bounds))
+    for columns in (document.nodes, boxes, document.text_boxes):
+        for name in columns.__struct_fields__:
+            if (
+                isinstance(column := getattr(columns, name), list)
+                and type(next(iter(column), None)) is int
+            ):
+                setattr(columns, name, array("i", column))
 
 
 class Dom:
@@ -105,8 +135,8 @@ class Dom:
         return {dom_id: index for index, dom_id in enumerate(self.ids)}
 
     @cached_property
-    def _ends(self) -> list[int]:
-        ends = list(range(1, len(self.parents) + 1))
+    def _ends(self) -> Sequence[int]:
+        ends = array("i", range(1, len(self.parents) + 1))
         for index in range(len(ends) - 1, 0, -1):
             if ends[index] > ends[parent := self.parents[index]]:
                 ends[parent] = ends[index]
@@ -141,6 +171,11 @@ class Dom:
             for rare in (self.nodes.input_value, self.nodes.text_value)
             for index, value in zip(rare.index, rare.value, strict=True)
         }
+
+    def forget_styles(self) -> None:
+        """Frees the indexes that only the first description of a page needs."""
+        for name in ("_by_style", "_texts"):
+            vars(self).pop(name, None)
 
     def role(self, index: int) -> str:
         """As it is written, or else the tag."""
@@ -188,12 +223,15 @@ class Dom:
 
     def drawn_text(self, index: int) -> str:
         """Of a text node, or the content of a `::before` or `::after`."""
-        return self._drawn_texts.get(index, "")
+        return self.strings[self._drawn_texts[index]]
 
     @cached_property
-    def _drawn_texts(self) -> dict[int, str]:
-        pairs = zip(self.boxes.node_index, self.boxes.text, strict=True)
-        return {index: self.strings[text] for index, text in pairs if text >= 0}
+    def _drawn_texts(self) -> Sequence[int]:
+        texts = array("i", [-1]) * len(self.ids)
+        for index, text in zip(self.boxes.node_index, self.boxes.text, strict=True):
+            if text >= 0:
+                texts[index] = text
+        return texts
 
     def is_one_line(self, text: int) -> bool:
         return self.line_count(text) <= 1
@@ -202,8 +240,11 @@ class Dom:
         return self._line_counts[self.box_of[index]]
 
     @cached_property
-    def _line_counts(self) -> Counter[int]:
-        return Counter(self.text_boxes.layout_index)
+    def _line_counts(self) -> Sequence[int]:
+        counts = array("i", [0]) * len(self.boxes.text)
+        for box in self.text_boxes.layout_index:
+            counts[box] += 1
+        return counts
 
     def text(self, index: int) -> str:
         return self._texts[index].strip()

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 
 from a11y.tree import payload
-from a11y.tree.payload import Nodes, RawNode
+from a11y.tree.payload import RawNode
 from browse.capture.dom_changes import MOST_NODES
 from browse.cdp.connection import CdpSession
 from browse.errors import ProtocolError
@@ -19,9 +19,13 @@ _LEAVES = frozenset(
 
 
 async def patched(
-    session: CdpSession, old: payload.Frame, dom_ids: set[int], censor: Censor
+    session: CdpSession,
+    old: payload.Frame,
+    dom_ids: set[int],
+    censor: Censor,
+    sent: dict[str, bytes],
 ) -> payload.Frame | None:
-    """None if the change turns out to reach further than `dom_ids`."""
+    """None if the change turns out to reach further than `dom_ids`. `sent` gains the answers."""
     if old.root != str(old.nodes[old.root].dom_id):
         return None  # an older Chrome numbers the nodes anew for every call
     nodes = dict(old.nodes)
@@ -34,7 +38,7 @@ async def patched(
         further: set[str] = set()
         for dom_id, node in zip(
             wanted,
-            await asyncio.gather(*(_ask(session, each, censor) for each in wanted)),
+            await asyncio.gather(*(_ask(session, each, censor, sent) for each in wanted)),
             strict=True,
         ):
             before = nodes.pop(str(dom_id), None)
@@ -67,7 +71,9 @@ def _reachable(nodes: dict[str, RawNode], root: str) -> dict[str, RawNode]:
     return found
 
 
-async def _ask(session: CdpSession, dom_id: int, censor: Censor) -> RawNode | None:
+async def _ask(
+    session: CdpSession, dom_id: int, censor: Censor, sent: dict[str, bytes]
+) -> RawNode | None:
     try:
         reply = await session.send(
             "Accessibility.getPartialAXTree", backendNodeId=dom_id, fetchRelatives=False
@@ -76,9 +82,11 @@ async def _ask(session: CdpSession, dom_id: int, censor: Censor) -> RawNode | No
         if "node" not in error.reason.lower():
             raise
         return None  # it has left the document
-    return next(
-        (n for n in payload.decode(censor(reply), Nodes).nodes if n.id == str(dom_id)), None
-    )
+    for each in map(bytes, payload.undecoded(censor(reply))):
+        if (node := payload.decode(each, RawNode)).id == str(dom_id):
+            sent[node.id] = each
+            return node
+    return None
 
 
 def _changes_kind(before: RawNode, now: RawNode) -> bool:

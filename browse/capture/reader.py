@@ -131,7 +131,7 @@ class Reader:
             return payload.Frame(tree.document, tree.root, tree.nodes, tree.layout), old.raw
         if stale is None or not self._may_patch:
             return None
-        new = await patched(old.frame.session, tree, stale, self._secrets.hide_in_json)
+        new = await patched(old.frame.session, tree, stale, self._secrets.hide_in_json, {})
         return (new, None) if new else None
 
 

@@ -1,8 +1,10 @@
 """One frame as it was read, and how its tree gets its layout facts and loses its secrets."""
 
+import hashlib
 from typing import NamedTuple
 
 import msgspec
+import zstandard
 
 from a11y.tree import payload
 from browse.capture import hovering, layout, roleless
@@ -13,27 +15,26 @@ from browse.page.element import Element
 from browse.page.frames import Frame, remote_object
 from browse.redaction import Secrets
 
-_LARGE = 16 * 2**20  # bytes
+
+class Packed(NamedTuple):
+    digest: str  # SHA-256
+    frame: bytes  # zstd
 
 
 class Raw:
     """A tree as Chrome sent it."""
 
     def __init__(self, data: bytes) -> None:
-        self._data, self._is_packed = data, False
+        self._data = data
+        self.packed: Packed | None = None
 
     def __bytes__(self) -> bytes:
-        if self._is_packed:
-            import zstandard
+        return zstandard.decompress(self.packed.frame) if self.packed else self._data
 
-            return zstandard.decompress(self._data)
-        return self._data
-
-    def shrink(self) -> None:
-        if len(self._data) > _LARGE and not self._is_packed:
-            import zstandard  # which the store has loaded by now
-
-            self._data, self._is_packed = zstandard.compress(self._data, 1), True
+    def pack_if_huge(self) -> None:
+        if len(self._data) >= payload.HUGE:
+            frame = zstandard.ZstdCompressor(write_checksum=True).compress(self._data)
+            self.packed, self._data = Packed(hashlib.sha256(self._data).hexdigest(), frame), b""
 
 
 class Reading(NamedTuple):
@@ -65,7 +66,12 @@ def with_layout(reading: Reading, old: Reading | None, secrets: Secrets) -> Read
         grafts = secrets.hide_in_json(msgspec.json.encode(facts.grafts))
         facts.grafts = payload.decode(grafts, dict[str, payload.RawNode])
     tree.layout = facts
-    return reading if tree is reading.tree else reading._replace(tree=tree, raw=Raw(raw))
+    if tree is not reading.tree:
+        reading = reading._replace(tree=tree, raw=Raw(raw))
+    if reading.raw:
+        reading.raw.pack_if_huge()
+    reading.dom.forget_styles()
+    return reading
 
 
 async def focus_holders(old: Reading, now: FramePrint) -> list[int]:

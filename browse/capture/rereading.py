@@ -26,11 +26,12 @@ class Rest(NamedTuple):
     runs: list[Run]
     items: list[Item]
     reading: Reading
-    is_patched: bool = False
+    sent: dict[str, bytes]  # the nodes that Chrome has been asked for since
+    is_patched: bool = False  # in the last reading
 
     @classmethod
     def first(cls, lists: LongLists) -> "Rest":
-        return cls(lists, lists.runs, lists.items, lists.rest)
+        return cls(lists, lists.runs, lists.items, lists.rest, {})
 
 
 async def reread(last: Rest, fingerprint: Fingerprint, secrets: Secrets) -> Rest:
@@ -58,15 +59,16 @@ async def reread(last: Rest, fingerprint: Fingerprint, secrets: Secrets) -> Rest
     focus = await focus_holders(old, now)
     if (stale := dom_changes.affected(old.dom, dom, focus, all_fields=all_fields)) is None:
         raise Unfit
+    sent = last.sent.copy()
     if stale:
-        if (tree := await patched(frame.session, old.tree, stale, secrets.hide_in_json)) is None:
+        if not (tree := await patched(frame.session, old.tree, stale, secrets.hide_in_json, sent)):
             raise Unfit
         new = new._replace(tree=tree)
     new = with_layout(new, old, secrets)
     if lists.has_muted and new.tree.layout.modals != whole.tree.layout.modals:
         raise Unfit
     new.tree.layout = lists.with_counts(new, told.runs)
-    return Rest(lists, told.runs, items, new, bool(stale))
+    return Rest(lists, told.runs, items, new, sent, bool(stale))
 
 
 def _with_opened_rows(last: Rest, runs: list[Run]) -> tuple[list[Item], Reading]:

@@ -17,10 +17,6 @@ _AT_ONCE = 500
 _MOST_LINES = 1000
 
 
-class _Reply(msgspec.Struct):
-    nodes: list[msgspec.Raw]
-
-
 async def tree(frame: Frame, dom: Dom, *, is_a_part: bool = False) -> bytes:
     """In the form of a whole tree. With `is_a_part`, only of the nodes that `dom` has."""
     found: dict[str, bytes] = {}
@@ -35,7 +31,7 @@ async def tree(frame: Frame, dom: Dom, *, is_a_part: bool = False) -> bytes:
                     found[str(child)] = text
                 elif child in dom.index_of or not is_a_part:
                     waiting.append(child)
-    return b'{"nodes":[' + b",".join(found.values()) + b"]}"
+    return payload.tree_of(found.values())
 
 
 def _long_text(dom: Dom, dom_id: int, parent: RawNode) -> bytes:
@@ -63,6 +59,6 @@ async def _ask(frame: Frame, dom_id: int) -> list[tuple[RawNode, bytes]]:
 async def _nodes(frame: Frame, method: str, **params: object) -> list[tuple[RawNode, bytes]]:
     with suppress(ProtocolError):  # it has just left the document
         reply = await frame.session.send(f"Accessibility.{method}", **params)
-        sent = map(bytes, payload.decode(reply, _Reply).nodes)
+        sent = map(bytes, payload.undecoded(reply))
         return [(payload.decode(each, RawNode), each) for each in sent]
     return []

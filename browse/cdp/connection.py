@@ -86,11 +86,11 @@ class Connection:
             self.transport.send(json.dumps(addressed).encode())
         return reply
 
-    def on_message(self, data: bytes) -> None:
+    def on_message(self, data: bytes | bytearray) -> None:
         # A result is cut out, not parsed: it may be large, and it is stored as it came.
         if (start := _RESULT.match(data)) and (end := _ENDING.search(data, len(data) - 80)):
-            return self._answer(int(start[1]), data[start.end() : end.start()])
-        message = decode(data, _Message)
+            return self._answer(int(start[1]), bytes(memoryview(data)[start.end() : end.start()]))
+        message = decode(bytes(data), _Message)
         if message.id is not None:
             return self._answer(message.id, bytes(message.result), message.error)
         session = self.sessions.get(message.session)

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from browse.errors import Unavailable
 
-OnMessage = Callable[[bytes], None]
+OnMessage = Callable[[bytes | bytearray], None]
 OnClose = Callable[[], None]
 
 _CONNECT_SECONDS = 10
@@ -30,7 +30,7 @@ class Pipe(asyncio.Protocol):
 
     def __init__(self, on_message: OnMessage, on_close: OnClose) -> None:
         self._on_message, self._on_close = on_message, on_close
-        self._unfinished: list[bytes] = []
+        self._unfinished = bytearray()
 
     @classmethod
     async def open(cls, pipe: socket.socket, on_message: OnMessage, on_close: OnClose) -> "Pipe":
@@ -43,10 +43,10 @@ class Pipe(asyncio.Protocol):
     def data_received(self, data: bytes) -> None:
         *ends, rest = data.split(b"\0")
         for end in ends:
-            message, self._unfinished = b"".join([*self._unfinished, end]), []
+            self._unfinished += end
+            message, self._unfinished = self._unfinished, bytearray()
             self._on_message(message)
-        if rest:
-            self._unfinished.append(rest)
+        self._unfinished += rest
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._on_close()

@@ -38,8 +38,11 @@ async def keep_look(call: Call, look: Look) -> Kept:
     def put() -> str:
         handle = look.handles.get(store)
         if not (handle and store.renew(handle)):
-            handle = look.handles[store] = store.put(look.payload(), TREE, look.layouts())
-            look.shrink()
+            if packed := look.packed():
+                handle = store.put_packed(*packed, TREE, look.layouts())
+            else:
+                handle = store.put(look.payload(), TREE, look.layouts())
+            look.handles[store] = handle
         return handle
 
     known = look.handles.get(store)

@@ -59,7 +59,11 @@ class Store:
     def put(self, payload: bytes, content_type: str, notes: bytes = b"") -> str:
         """Store `payload` and return its handle. At the cap it refuses, and evicts nothing."""
         digest = hashlib.sha256(payload).hexdigest()
-        packed, packed_notes = pack(payload), pack(notes) if notes else None
+        return self.put_packed(digest, pack(payload), content_type, notes)
+
+    def put_packed(self, digest: str, packed: bytes, content_type: str, notes: bytes = b"") -> str:
+        """The same for a payload that is held only as a zstd frame, with its SHA-256."""
+        packed_notes = pack(notes) if notes else None
         with self._growing() as db:
             row = db.execute(
                 f"SELECT handle, packed = ?, {PAYLOAD_BYTES} FROM cavebrowse_payloads"

@@ -10,7 +10,9 @@ import pytest
 
 from a11y.changes.diff import changes
 from a11y.identity.uids import Draft, Uids
+from a11y.page import Page
 from a11y.render import view
+from a11y.tree.payload import decode_stored
 from browse.actions.devices import Mouse
 from browse.capture.camera import Camera
 from browse.chrome.launched import LaunchedBrowser
@@ -105,6 +107,9 @@ def test_random_changes_in_and_around_long_lists(shared_cli, site, seed):
             look = await camera.look(tab, whole=chance.random() < 0.05)
             ways[look.lacks_rows] += 1
             fresh = await assert_fresh(tab, look, what)
+            if look.lacks_rows and look.rest.lists.whole.raw:
+                stored = [Page(decode_stored(e.payload(), e.layouts())) for e in (look, fresh)]
+                assert len({view.whole(canvas(page)) for page in stored}) == 1, what
             assert [*look.page.controls] == [*fresh.page.controls], what
             assert look.page.lines.size == fresh.page.lines.size, what
             said, places = told(last, look, uids)

@@ -1,5 +1,6 @@
 """Pages that are long, wordy or never end."""
 
+import json
 import re
 
 from tests.support.cli import handle
@@ -22,6 +23,20 @@ def test_rows_that_were_not_read_again_are_still_acted_on_rightly(browser, site)
     browser.act(uid["ORD-1120"], "click", "--then", '"Pay" in "ORD-1040"', "click")
     assert site.reported(3) == ["ORD-1070", "ORD-1120", "ORD-1040"]
     assert browser("snapshot", "--full").count("| paid |") == 3
+
+
+def test_a_query_after_a_click_stores_the_page_as_it_is_now(browser):
+    browser.open(ROWS % (520, ""))
+    browser.act('"Pay" in "ORD-1300"', "click")
+    answer = browser("snapshot", "paid")
+    assert "ORD-1300" in answer
+    stored = json.loads(browser.run("recover", handle(answer)).raw)["nodes"]
+    whole = json.loads(browser.run("recover", handle(browser("snapshot", "--full"))).raw)["nodes"]
+
+    def by_id(nodes):
+        return {node["nodeId"]: node for node in nodes if "backendDOMNodeId" in node}
+
+    assert by_id(stored) == by_id(whole) and len(stored) == len(whole) - 1  # the new text's line
 
 
 def test_a_first_look_at_a_huge_page_says_what_is_unread(browser, site):

@@ -35,11 +35,13 @@ def budget_of(args: Budgeted, default: int) -> int | None:
     return None if args.full else args.budget or default
 
 
-async def look_now(session: Session, *, whole: bool = False, early: bool = False) -> Look:
+async def look_now(
+    session: Session, *, whole: bool = False, early: bool = False, joined: bool = False
+) -> Look:
     tab = await session.browser.tab()
     check_shown(tab.frames.main.url)
     before = session.camera.last
-    look = await session.camera.look(tab, whole=whole, early=early)
+    look = await session.camera.look(tab, whole=whole, early=early, joined=joined)
     # A toast changes the page, and a validation message comes only of an action.
     if look is not before or look.page is not session.shown or tab.network.acting:
         await events.collect_messages(session, look.page)

@@ -85,7 +85,8 @@ async def _look(
         pending = []
     navigation.check_loaded(session.browser)
     is_an_outline = asked.budget and not (asked.query or asked.under or call.args.diff)
-    look = await showing.look_now(session, whole=True, early=bool(is_an_outline))
+    is_brief = bool(asked.budget) and not call.args.json
+    look = await showing.look_now(session, whole=True, early=bool(is_an_outline), joined=is_brief)
     for word in call.args.stray_flags:
         if not shows(look.page, word):
             raise UsageError(word)
