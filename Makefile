@@ -25,7 +25,8 @@ test-hosts: setup $(UV)
 	@test -n "$(DIR)" || { echo "give DIR=FOLDER, outside the project, to install into"; exit 2; }
 	$(BIN)/python tests/hosts/install.py "$(DIR)" $(UV)
 	CAVEMAN_BROWSE_CHROME="$$($(BIN)/cavebrowse install | cut -d' ' -f2-)" \
-	tests/hosts/isolated.sh "$(DIR)" $(CURDIR)/$(BIN)/pytest -q --timeout 900 tests/hosts -k "$(K)"
+	tests/hosts/isolated.sh "$(DIR)" $(CURDIR)/$(BIN)/pytest -q --timeout 900 \
+		--basetemp /var/tmp/homes tests/hosts -k "$(K)"
 
 COMPONENTS := esbuild@0.28 react@19 react-dom@19 @mui/material@9 @mui/x-date-pickers@9 \
 	@emotion/react@11 @emotion/styled@11 antd@6 dayjs@1 radix-ui@1 vue@3 element-plus@2 \

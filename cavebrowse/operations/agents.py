@@ -6,7 +6,10 @@ from typing import Annotated
 from cavebrowse.operations.model import DryRun, Json, R, Request, arg, operation, word
 from cavebrowse.operations.results import Reply
 
-SKILL_HOSTS = ("claude-code", "codex", "cursor", "gemini", "opencode", "kilo", "qwen", "pi")
+SKILL_HOSTS = (
+    *("claude-code", "codex", "cursor", "gemini", "opencode", "kilo", "qwen", "pi"),
+    *("hermes", "openclaw"),
+)
 SKILLS = ("cavebrowse", "caveman", "caveman-commit", "caveman-review")
 HOOK_SETS = ("terse", "shrink")
 

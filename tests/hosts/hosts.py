@@ -220,6 +220,9 @@ class Openclaw(Host):
         entry["env"] = {"CAVEMAN_BROWSE_CHROME": user.env["CAVEMAN_BROWSE_CHROME"]}
         assert user.run("openclaw", "mcp", "set", "cavebrowse", json.dumps(entry)).status == 0
 
+    def mcp(self, tool, **arguments):
+        return self.call("tool_call", {"id": self.prefix + tool, "args": arguments})
+
 
 class Aider(Host):
     has_tools = False

@@ -21,6 +21,7 @@ if [ -f "$HOME/.claude.json" ]; then mount --bind /dev/null "$HOME/.claude.json"
 mount -t tmpfs none /var/tmp
 mkdir /var/tmp/home /var/tmp/tmp
 
+# The shell stays as process 1, to reap what the hosts leave behind.
 exec env -i HOME=/var/tmp/home TMPDIR=/var/tmp/tmp LANG=C.UTF-8 HOSTS_DIR="$hosts" \
     PATH="$hosts/bin:/usr/local/bin:/usr/bin:/bin" \
-    CAVEMAN_BROWSE_CHROME="${CAVEMAN_BROWSE_CHROME:-}" "$@"
+    CAVEMAN_BROWSE_CHROME="${CAVEMAN_BROWSE_CHROME:-}" sh -c '"$@"; exit $?' sh "$@"

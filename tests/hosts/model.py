@@ -1,6 +1,7 @@
 """A scripted model on loopback, in whichever format a host asks it."""
 
 import json
+import sys
 import threading
 import traceback
 from http.server import ThreadingHTTPServer
@@ -45,7 +46,8 @@ class Model(ThreadingHTTPServer):
         return PROMPT.encode() in seen.raw and (has_tools or not self.needs_tools)
 
     def handle_error(self, *_):
-        """Hosts drop connections as they exit."""
+        if not isinstance(sys.exception(), ConnectionError):  # hosts drop them as they exit
+            self.faults.append(traceback.format_exc())
 
     def __exit__(self, *_):
         self.shutdown()

@@ -79,7 +79,7 @@ def test_with_the_skill_it_clicks_from_its_shell(user, site, model):
     user.host.install_skill(user)
 
     def script():
-        assert b"Drive a real browser from the shell" in model.seen[0].raw
+        assert re.search(rb"Drive a real browser|cavebrowse/SKILL.md", model.seen[0].raw)
         view = yield from user.host.shell(f"cavebrowse snapshot {site.page(PAGE)}")
         button = uid(view.replace('\\"', '"'), 'button "Buy"')
         yield from user.host.shell(f"cavebrowse act {button} click")
@@ -90,16 +90,15 @@ def test_with_the_skill_it_clicks_from_its_shell(user, site, model):
 
 @hosts(AGENTS)
 def test_wrapped_a_large_result_is_shortened_and_retrieved(user, model):
-    user.write("project/build.log", LOG)
-    user.write("project/note", "Thanks")
+    log, note = user.write("project/build.log", LOG), user.write("project/note", "Thanks")
 
     def script():
-        short = yield from user.host.shell("cat build.log")
+        short = yield from user.host.shell(f"cat {log}")
         assert "disk full at db.py:88" in short and ROUTINE_LINE not in short, short[:500]
         assert len(short) < len(LOG) / 4
         original = yield from user.host.retrieve(handle(short), query="job 1099")
         assert ROUTINE_LINE in original, original[:500]
-        assert "Thanks" in (yield from user.host.shell("cat note"))
+        assert "Thanks" in (yield from user.host.shell(f"cat {note}"))
 
     result = user.ask(script(), *user.host.shell_flags, through=["wrap"])
     assert re.search(r"cavebrowse: [1-9]\d* of \d+ requests compressed.* added", result.err)

@@ -43,7 +43,7 @@ def test_wrap_leaves_the_policies_of_the_users_entry_in_force(user, site):
 
     def script():
         refusal = yield from user.host.mcp("browser_snapshot", url=site.page(PAGE))
-        assert "cave_policy_denied" in refusal
+        assert "not among the allowed domains" in refusal
         short = yield from user.host.shell("cat build.log")
         assert ROUTINE_LINE in (yield from user.host.retrieve(handle(short), server="caveman"))
 
@@ -76,7 +76,7 @@ def test_the_plugin_brings_the_tools_and_the_skill(user, site, model):
     def script():
         assert b"Drive a real browser from the shell" in model.seen[0].raw
         steps = [["open", site.page(PAGE)], ["Buy", "click"]]
-        yield from user.host.mcp("browser_act", server, steps=steps)
+        assert "settled" in (yield from user.host.mcp("browser_act", server, steps=steps))
 
     user.ask(script(), f"--allowedTools=mcp__{server}")
     assert site.reported(1) == ["bought"]

@@ -16,6 +16,7 @@ from cavebrowse.operations.servers import HOSTS
 
 _SECONDS = 60
 _SNAPSHOT = "browser_snapshot"
+_BY_A_POLICY = ("cave_policy_denied", "cave_browser_url_denied")
 # With these a page would open in a browser that is not the check's own.
 _SHARED_BROWSER = ("--cdp", "--profile", "--grid")
 _SHARED_BY_VARIABLE = ("CAVEMAN_BROWSE_CDP", "CAVEMAN_BROWSE_USER_DATA_DIR")
@@ -83,7 +84,7 @@ async def _use(server: entries.Server, errors: TextIO) -> tuple[str, bool]:
     said = " ".join(each.text for each in result.content if isinstance(each, types.TextContent))
     if not result.is_error:
         return f"{listed}, and opened a page", True
-    return (listed, True) if said.startswith("cave_policy_denied") else (said, False)
+    return (listed, True) if said.startswith(_BY_A_POLICY) else (said, False)
 
 
 def _failed(problem: str) -> CaveError:

@@ -78,7 +78,7 @@ def host_named(name: str, call: Call) -> Host:
             ".codex/config.toml",
             "mcp_servers",
             # It starts without a server that is not required, and its own 10 s are tight.
-            {"startup_timeout_sec": 30, "required": True},
+            {"startup_timeout_sec": 120, "required": True},
             withheld=_ALL_BUT_THE_BASICS,
             passing="list",
             approval='add default_tools_approval_mode = "approve" to the entry',
@@ -101,7 +101,12 @@ def host_named(name: str, call: Call) -> Host:
             ".qwen/settings.json",
             approval='add "trust": true to the entry',
         ),
-        "pi": Host("Pi", under("PI_CODING_AGENT_DIR", "~/.pi/agent", "mcp.json"), ".pi/mcp.json"),
+        "pi": Host(
+            "Pi",
+            under("PI_CODING_AGENT_DIR", "~/.pi/agent", "mcp.json"),
+            ".pi/mcp.json",
+            defaults={"exposure": "direct"},  # or the model would reach them only from a script
+        ),
     }[name]
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from cavebase.errors import CaveError
+from cavebase.errors import CaveError, UsageError
 from cavebrowse import tokens
 from cavebrowse.agents.hosts import files
 from cavebrowse.agents.hosts.ledger import Ledger
@@ -65,6 +65,8 @@ def _ledger(call: Call, host: str, name: str, project: bool) -> Ledger:
 def _all_or_none(
     call: Call[Skills[Reply]], names: list[str], step: Callable[[str, Ledger, bool], files.Edit]
 ) -> list[files.Edit]:
+    if call.args.project and call.args.host in ("hermes", "openclaw"):
+        raise UsageError(f"{call.args.host} has no skills for a project; leave out --project")
     ledgers = {name: _ledger(call, call.args.host, name, call.args.project) for name in names}
     planned = [step(name, ledger, True) for name, ledger in ledgers.items()]
     if call.args.dry_run:
