@@ -9,7 +9,7 @@ from cavebrowse.operations.results import Reply
 
 HOSTS = (
     *("claude-code", "claude-desktop", "codex", "cursor", "vscode", "gemini"),
-    *("opencode", "kilo", "qwen", "pi"),
+    *("opencode", "kilo", "qwen", "pi", "hermes", "openclaw"),
 )
 
 _Host = Annotated[str, word(", ".join(HOSTS), "HOST", choices=HOSTS)]

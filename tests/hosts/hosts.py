@@ -6,7 +6,6 @@
 import json
 
 from cavebrowse.ipc.sandbox import RULE
-from tests.support.cli import PROGRAM
 from tests.support.llm.provider import KEY
 
 CLAUDE = "claude-sonnet-4-5"
@@ -196,11 +195,6 @@ class Hermes(Host):
     def command(self, prompt, flags):
         return ["hermes", "chat", "-Q", "--provider", "anthropic", "-m", CLAUDE, "-q", prompt]
 
-    def install_server(self, user, *flags):
-        entry = {"command": PROGRAM, "args": ["mcp", *flags]}
-        entry["env"] = {"CAVEMAN_BROWSE_CHROME": user.env["CAVEMAN_BROWSE_CHROME"]}
-        user.write(".hermes/config.yaml", {"mcp_servers": {"cavebrowse": entry}})
-
 
 class Openclaw(Host):
     shell_tool = "exec"
@@ -214,11 +208,6 @@ class Openclaw(Host):
     def command(self, prompt, flags):
         model = ["--model", f"anthropic/{CLAUDE}"]
         return ["openclaw", "agent", "--local", "--agent", "main", *model, "-m", prompt]
-
-    def install_server(self, user, *flags):
-        entry = {"command": PROGRAM, "args": ["mcp", *flags]}
-        entry["env"] = {"CAVEMAN_BROWSE_CHROME": user.env["CAVEMAN_BROWSE_CHROME"]}
-        assert user.run("openclaw", "mcp", "set", "cavebrowse", json.dumps(entry)).status == 0
 
     def mcp(self, tool, **arguments):
         return self.call("tool_call", {"id": self.prefix + tool, "args": arguments})

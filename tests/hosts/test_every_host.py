@@ -6,13 +6,13 @@ from itertools import pairwise
 
 import pytest
 
-from tests.hosts.hosts import AGENTS, Aider, Hermes, Openclaw
+from cavebrowse.agents.skills import text_of
+from tests.hosts.hosts import AGENTS, Aider
 from tests.support.cli import handle, uid
 from tests.support.llm.agents import LOG, ROUTINE_LINE
 from tests.support.llm.formats import essence, loaded_tools
 
 PAGE = "<h1>Shop</h1><button onclick=\"report('bought')\">Buy</button>"
-WITH_OUR_INSTALLERS = [host for host in AGENTS if host not in (Hermes, Openclaw)]
 # Short lines, characters that JSON escapes, and one long line: each meets another limit.
 LARGE = {
     "lines": "".join(f"L{n:05}\n" for n in range(9000)),
@@ -46,8 +46,7 @@ def test_over_mcp_it_clicks_and_gets_large_results_whole(user, site):
     user.write("chrome", spy).chmod(0o700)
     user.env |= {**session, "CAVEMAN_BROWSE_CHROME": str(user.home / "chrome")}
     user.env |= {"CAVEMAN_SECRET_PIN": "hush-7731", "CAVEMAN_SECRET_PIN_ORIGIN": site.url()}
-    is_ours = type(user.host) in WITH_OUR_INSTALLERS
-    user.host.install_server(user, *["--headed"] * is_ours)
+    user.host.install_server(user, "--headed")
     assert not any(b"hush" in file.read_bytes() for file in user.home.rglob("*") if file.is_file())
     stored = {}
     for name, text in LARGE.items():
@@ -63,15 +62,13 @@ def test_over_mcp_it_clicks_and_gets_large_results_whole(user, site):
             numbers = [int(n) for n in re.findall(r"L(\d{5})", page)]
             assert len(numbers) > 10 and numbers == list(range(len(numbers))), page[:500]
             assert "with page 2 continues" in page and "truncated" not in page, page[-500:]
-        if is_ours:
-            assert "pin" in (yield from user.host.mcp("browser_snapshot", view="secrets")).lower()
+        assert "pin" in (yield from user.host.mcp("browser_snapshot", view="secrets")).lower()
 
     user.ask(script())
     assert site.reported(1) == ["bought"]
-    if is_ours:
-        variables = (user.home / "variables").read_text().splitlines()
-        assert {f"{name}={value}" for name, value in session.items()} <= set(variables)
-        assert re.search(rf"ok +{user.host.name} .* opened a page", user.cavebrowse("doctor"))
+    variables = (user.home / "variables").read_text().splitlines()
+    assert {f"{name}={value}" for name, value in session.items()} <= set(variables)
+    assert re.search(rf"ok +{user.host.name} .* opened a page", user.cavebrowse("doctor"))
 
 
 @hosts(AGENTS)
@@ -83,9 +80,14 @@ def test_with_the_skill_it_clicks_from_its_shell(user, site, model):
         view = yield from user.host.shell(f"cavebrowse snapshot {site.page(PAGE)}")
         button = uid(view.replace('\\"', '"'), 'button "Buy"')
         yield from user.host.shell(f"cavebrowse act {button} click")
+        # As the skill spells it, since hosts' rules take some characters for shell syntax.
+        guess = re.search(r"--then (\S*Settings~\S* click)", text_of("cavebrowse"))[1]
+        chain = f"cavebrowse act {guess.replace('Settings', 'Buy')} --then inspect"
+        assert "settled" in (said := (yield from user.host.shell(chain))), said
+        assert "cave_" not in (said := (yield from user.host.shell("cavebrowse secret list"))), said
 
     user.ask(script(), *user.host.shell_flags)
-    assert site.reported(1) == ["bought"]
+    assert site.reported(2) == ["bought", "bought"]
 
 
 @hosts(AGENTS)

@@ -24,6 +24,10 @@ class Server(NamedTuple):
     is_enabled: bool
 
 
+def place(host: Host) -> tuple[str, ...]:
+    return (*host.key.split("."), NAME)
+
+
 def needed_names(env: Mapping[str, str]) -> list[str]:
     """Variables that must reach the server. Only their names may be written down."""
     return [*_OF_THE_SESSION, *sorted(filter(_SECRET.fullmatch, env))]
@@ -33,7 +37,7 @@ def enter(
     settings: Settings, host: Host, command: list[str], values: dict[str, str], names: list[str]
 ) -> None:
     """What the user has added to an earlier entry stays."""
-    at = (host.key, NAME)
+    at = place(host)
     program = {"command": command} if host.joins else {"command": command[0], "args": command[1:]}
     entry = settings.get(at)
     if entry is not None and settings.get((*at, "command")) is None:
@@ -44,9 +48,10 @@ def enter(
         if not isinstance(listed, list):
             raise ValueError("its env_vars is not a list")
         program["env_vars"] = [*listed, *(name for name in withheld if name not in listed)]
-    elif host.passing == "reference":
+    elif host.passing:
         given = settings.get((*at, host.env_key)) or {}
-        values = values | {name: f"${{{name}:-}}" for name in withheld if name not in given}
+        default = ":-" * (host.passing == "reference")
+        values = values | {name: f"${{{name}{default}}}" for name in withheld if name not in given}
     if entry is None:
         settings.put(at, {**host.defaults, **program, **({host.env_key: values} if values else {})})
     for key, value in program.items():
@@ -62,7 +67,7 @@ def entry_in(file: str, host: Host) -> Any:
     """None if there is none. A file that cannot be read is an OSError or a ValueError."""
     if not Path(file).is_file():
         return None
-    return Settings(Path(file).read_text("utf-8-sig"), file).get((host.key, NAME))
+    return Settings(Path(file).read_text("utf-8-sig"), file, host.syntax).get(place(host))
 
 
 def server_of(entry: Any, host: Host, env: Mapping[str, str]) -> Server:
@@ -77,8 +82,9 @@ def server_of(entry: Any, host: Host, env: Mapping[str, str]) -> Server:
         kept = {
             name: text for name, text in env.items() if name in named or not host.withholds(name)
         }
+        expands = host.passing in ("reference", "placeholder")
         for name, text in entry.get(host.env_key, {}).items():
-            kept[name] = _REFERENCE.sub(expanded, text) if host.passing == "reference" else text
+            kept[name] = _REFERENCE.sub(expanded, text) if expands else text
         if not (isinstance(command, list) and command):
             raise TypeError
         "".join([*command, *kept.values()])

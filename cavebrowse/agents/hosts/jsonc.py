@@ -5,6 +5,8 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from cavebrowse.agents.hosts.nesting import nested
+
 _STRING = r'"(?:[^"\\\n]|\\.)*+"?'
 _COMMENT = re.compile(rf"({_STRING})|//[^\r\n]*|/\*.*?(?:\*/|(\Z))", re.DOTALL)
 _LAST_COMMA = re.compile(rf"({_STRING}|[\[{{,]\s*+,)|,(?=\s*+[\]}}])")
@@ -34,8 +36,7 @@ def put(text: str, keys: Sequence[str], value: Any) -> str:
         member = next(each for each in members if each.key == keys[-1])
         written = _written(value, unit, _indent_at(text, member.start))
         return text[: member.value] + written + text[member.end :]
-    for key in reversed(keys[depth + 1 :]):
-        value = {key: value}
+    value = nested(keys[depth + 1 :], value)
     outer = _indent_at(text, opening)
     inner = _indent_at(text, members[0].start) if members else outer
     inner = inner if len(inner) > len(outer) else outer + unit

@@ -9,8 +9,9 @@ from msgspec import structs
 
 from cavebase.errors import UsageError
 from cavebrowse.agents.hosts import files
-from cavebrowse.agents.hosts.entries import NAME, enter, needed_names
+from cavebrowse.agents.hosts.entries import NAME, enter, needed_names, place
 from cavebrowse.agents.hosts.ledger import Ledger
+from cavebrowse.agents.hosts.nesting import merged, nested
 from cavebrowse.agents.hosts.places import Host, host_named
 from cavebrowse.agents.hosts.settings import Settings
 from cavebrowse.frontends.mcp.setup import Setup
@@ -32,12 +33,15 @@ def install(call: Call[McpInstall]) -> Reply:
     command = [*launcher(shared=call.args.project), "mcp", *_flags(call)]
     variables = {} if call.args.project else _variables(call)
     names = needed_names({} if call.args.project else call.env)
+    if host.passing == "placeholder":  # OpenClaw warns of each one that is not set
+        names = [name for name in names if call.env.get(name)]
     if call.args.project:  # a colleague without cavebrowse must still be able to start the host
         host = host._replace(defaults={k: v for k, v in host.defaults.items() if k != "required"})
     ledger = _ledger(call, host)
 
     def entered(text: str) -> str:
-        enter(settings := Settings(text, ledger.path), host, command, variables, names)
+        settings = Settings(text, ledger.path, host.syntax)
+        enter(settings, host, command, variables, names)
         return settings.text
 
     edit = ledger.install(entered, dry_run=call.args.dry_run)
@@ -54,12 +58,13 @@ def uninstall(call: Call[McpUninstall]) -> Reply:
     ledger = _ledger(call, host)
 
     def removed(text: str) -> str:
-        (settings := Settings(text, ledger.path)).remove((host.key, NAME))
+        (settings := Settings(text, ledger.path, host.syntax)).remove(place(host))
         return settings.text
 
     def meaning(text: str) -> object:
         """An empty list of servers is as good as none."""
-        return {host.key: {}} | Settings(text, ledger.path).get(())
+        found = Settings(text, ledger.path, host.syntax).get(())
+        return merged(nested(place(host)[:-1], {}), found)
 
     edit = ledger.uninstall(removed, meaning, dry_run=call.args.dry_run)
     if not edit.changed:

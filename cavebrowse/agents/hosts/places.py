@@ -18,13 +18,15 @@ class Host(NamedTuple):
     title: str
     user_file: str
     project_file: str | None
-    key: str = "mcpServers"
+    key: str = "mcpServers"  # dotted
     defaults: Mapping[str, object] = {}  # the further fields of a new entry
     env_key: str = "env"
     joins: bool = False  # its `command` is a list of the program and its arguments
     withheld: str = ""  # a pattern for the variables that it keeps from its servers
-    passing: Literal["", "list", "reference"] = ""  # how an entry asks for one of those by name
+    # How an entry asks for one of those by name. A placeholder is a reference with no default.
+    passing: Literal["", "list", "reference", "placeholder"] = ""
     approval: str = ""  # how to allow our tools once and for all
+    syntax: Literal["", "yaml", "json5"] = ""
 
     def withholds(self, variable: str) -> bool:
         return bool(self.withheld and re.search(self.withheld, variable))
@@ -106,6 +108,26 @@ def host_named(name: str, call: Call) -> Host:
             under("PI_CODING_AGENT_DIR", "~/.pi/agent", "mcp.json"),
             ".pi/mcp.json",
             defaults={"exposure": "direct"},  # or the model would reach them only from a script
+        ),
+        "hermes": Host(
+            "Hermes",
+            os.path.join(own_directory("hermes", call), "config.yaml"),
+            None,
+            "mcp_servers",
+            withheld="^(?!XDG_)" + _ALL_BUT_THE_BASICS,
+            passing="placeholder",
+            syntax="yaml",
+        ),
+        "openclaw": Host(
+            "OpenClaw",
+            call.env.get("OPENCLAW_CONFIG_PATH")
+            or os.path.join(own_directory("openclaw", call), "openclaw.json"),
+            None,
+            "mcp.servers",
+            {"requestTimeoutMs": 300_000},
+            withheld=_ALL_BUT_THE_BASICS,
+            passing="placeholder",
+            syntax="json5",
         ),
     }[name]
 

@@ -1,21 +1,18 @@
-"""A JSON or TOML document of a user's. Each edit is read back, to prove that it did no more."""
+"""A document of a user's settings. Each edit is read back, to prove that it did no more."""
 
 import copy
 from collections.abc import Callable, Sequence
+from importlib import import_module
 from typing import Any
-
-from cavebrowse.agents.hosts import jsonc
 
 
 class Settings:
     """Whatever cannot be read or safely changed is a ValueError."""
 
-    def __init__(self, text: str, file_name: str) -> None:
-        self._format: Any = jsonc
-        if file_name.endswith(".toml"):
-            from cavebrowse.agents.hosts import toml
-
-            self._format = toml
+    def __init__(self, text: str, file_name: str, syntax: str = "") -> None:
+        """`syntax` names a module here, for a file that is neither TOML nor JSON."""
+        syntax = syntax or ("toml" if file_name.endswith(".toml") else "jsonc")
+        self._format = import_module(f"{__package__}.{syntax}")
         self.text = text
         self._data = self._format.parse(text)
 
@@ -45,7 +42,7 @@ class Settings:
     ) -> None:
         expected, found = copy.deepcopy(self._data), self._format.parse(text)
         change(_parent(expected, keys))
-        _parent(compared := copy.deepcopy(found), keys)  # TOML drops a table with its last child
+        _parent(compared := copy.deepcopy(found), keys)  # a table may go with its last child
         if compared != expected:
             raise ValueError(f"{'.'.join(keys)} cannot be changed without changing more")
         self.text, self._data = text, found

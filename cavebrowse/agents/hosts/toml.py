@@ -9,6 +9,8 @@ from typing import Any
 import tomlkit
 from tomlkit.items import InlineTable
 
+from cavebrowse.agents.hosts.nesting import nested
+
 
 def parse(text: str) -> Any:
     return tomllib.loads(text)
@@ -19,7 +21,7 @@ def put(text: str, keys: Sequence[str], value: Any) -> str:
     if isinstance(value, dict):
         # At the end, a new table cannot come between a comment and the table that it is about.
         gap = "" if not text else "\n" if text.endswith("\n") else "\n\n"
-        appended = text + gap + tomlkit.dumps(_nested(keys, value))
+        appended = text + gap + tomlkit.dumps(nested(keys, value))
         with suppress(ValueError):
             parse(appended)
             return appended
@@ -27,7 +29,7 @@ def put(text: str, keys: Sequence[str], value: Any) -> str:
     table: Any = document
     while len(keys) > 1 and keys[0] in table:
         table, keys = table[keys[0]], keys[1:]
-    value = _nested(keys[1:], value)
+    value = nested(keys[1:], value)
     table[keys[0]] = _inline(value) if isinstance(table, InlineTable) else value
     return tomlkit.dumps(document)
 
@@ -52,10 +54,6 @@ def _with_comments(old: str, new: str) -> str:
             lines += [line for line in before[start:end] if line.lstrip().startswith("#")]
         lines += after[new_start:new_end]
     return "".join(lines)
-
-
-def _nested(keys: Sequence[str], value: Any) -> Any:
-    return {keys[0]: _nested(keys[1:], value)} if keys else value
 
 
 def _inline(value: Any) -> Any:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from cavebase.errors import UsageError
 from cavebrowse.agents.hosts import entries, jsonc
 from cavebrowse.agents.hosts.mcp_entry import launcher
+from cavebrowse.agents.hosts.nesting import merged, nested
 from cavebrowse.agents.hosts.places import host_named
 from cavebrowse.agents.wrap.profile import Profile
 from cavebrowse.operations.model import Call
@@ -62,7 +63,7 @@ def launch_of(
     for address in profile.addresses.values():
         env |= {name: urls[name] for name in address.variables if name in urls}
         for setting in urls.keys() & {address.setting, address.upstream_setting}:
-            settings = merged(settings, _nested(setting, urls[setting]))
+            settings = merged(settings, nested(setting.split("."), urls[setting]))
     args = [
         arg.replace("$name", server["$name"]).replace("$settings", _json(settings))
         for arg in profile.tool_args
@@ -96,17 +97,6 @@ def _filled(value: Any, names: Mapping[str, Any]) -> Any:
     if isinstance(value, dict):
         return {names.get(key, key): _filled(inner, names) for key, inner in value.items()}
     return names.get(value, value) if isinstance(value, str) else value
-
-
-def _nested(dotted: str, value: object) -> dict[str, Any]:
-    key, _, rest = dotted.partition(".")
-    return {key: _nested(rest, value) if rest else value}
-
-
-def merged(under: Any, over: Any) -> Any:
-    if not (isinstance(under, dict) and isinstance(over, dict)):
-        return over
-    return under | {key: merged(under.get(key), value) for key, value in over.items()}
 
 
 def _assignments(settings: Mapping[str, Any], prefix: str = "") -> Iterator[str]:

@@ -34,7 +34,9 @@ class Setup:
 
     @classmethod
     def of(cls, call: Call[Serving[Any]]) -> "Setup":
-        env = {name: value for name, value in call.env.items() if name != TOKEN_VARIABLE}
+        # Some hosts pass ${NAME} itself if NAME is not set, and that must not become a password.
+        env = {name: value for name, value in call.env.items() if value != f"${{{name}}}"}
+        env.pop(TOKEN_VARIABLE, None)
         if is_ephemeral(env):
             env["CAVEMAN_BROWSE_EPHEMERAL"] = "1"
         options = options_of(call.args, env)

@@ -2,6 +2,8 @@ import errno
 import json
 import re
 import shlex
+from itertools import product
+from pathlib import Path
 
 import pytest
 import yaml
@@ -10,6 +12,7 @@ from cavebase.errors import CaveError
 from cavebrowse.agents import skills
 from cavebrowse.agents.skills import commands
 from cavebrowse.ipc import connection, sandbox
+from cavebrowse.operations import OPERATIONS
 from cavebrowse.operations.agents import SKILLS
 from tests.support import oracle
 from tests.support.cli import uid
@@ -90,4 +93,17 @@ def test_in_codexs_sandbox_the_cause_and_the_setting_are_named(kit, monkeypatch)
     for inside, cause in ({}, "CAVEMAN_HOME"), ({"CODEX_THREAD_ID": "1"}, r"sandbox.*prefix_rule"):
         with pytest.raises(CaveError, match=cause):
             connection.submit(b"", [], env | inside, start=True)
-    assert sandbox.RULE in kit("skill", "install", "codex") and "shrink" not in sandbox.RULE
+    assert sandbox.RULE in kit("skill", "install", "codex")
+
+
+def test_codexs_rule_covers_what_needs_the_service_and_nothing_else():
+    patterns = map(json.loads, re.findall(r"pattern=(.*?), decision", sandbox.RULE))
+    allowed = tuple(
+        " ".join(words) + " "
+        for pattern in patterns
+        for words in product(*(each if isinstance(each, list) else [each] for each in pattern))
+    )
+    covered = {name for name in OPERATIONS if f"cavebrowse {name} ".startswith(allowed)}
+    served = {name for name, each in OPERATIONS.items() if each.runs == "service"}
+    assert covered == served - {"login"}
+    assert sandbox.RULE in (Path(__file__).parents[3] / "docs/guides/hosts.md").read_text()

@@ -12,8 +12,10 @@ from cavebrowse import operations
 from cavebrowse.agents.hosts import files, jsonc
 from cavebrowse.agents.hosts.entries import entry_in, server_of
 from cavebrowse.agents.hosts.places import host_named
+from cavebrowse.frontends.mcp.setup import Setup
 from cavebrowse.ipc.client import run_locally
 from cavebrowse.operations.model import Call
+from cavebrowse.operations.servers import Mcp
 from cavebrowse.operations.validate import request_of
 from tests.support.cli import PROGRAM
 
@@ -48,6 +50,15 @@ env = { KEY = "hush" }
 # about profiles
 [profiles.fast]
 model = "small"
+"""
+YAML = """\
+mcp_servers:  # mine
+  other:
+    command: other
+    env: {KEY: hush}
+
+# about the model
+model: big
 """
 
 
@@ -97,8 +108,13 @@ def test_each_host(run, tmp_path, host, user_file, project_file, key):
 )
 @pytest.mark.parametrize(
     ("host", "file", "text"),
-    [("cursor", ".cursor/mcp.json", JSONC), ("codex", ".codex/config.toml", TOML)],
-    ids=["jsonc", "toml"],
+    [
+        ("cursor", ".cursor/mcp.json", JSONC),
+        ("codex", ".codex/config.toml", TOML),
+        ("hermes", ".hermes/config.yaml", YAML),
+        ("openclaw", ".openclaw/openclaw.json", JSONC),
+    ],
+    ids=["jsonc", "toml", "yaml", "nested"],
 )
 def test_everything_else_is_kept(run, tmp_path, host, file, text, saved):
     original = saved(text).encode()
@@ -211,7 +227,7 @@ def test_opencode_and_kilo_get_one_list_in_the_file_that_is_there(run, tmp_path,
     assert path.read_text() == JSONC
 
 
-@pytest.mark.parametrize("name", ["codex", "gemini"])
+@pytest.mark.parametrize("name", ["codex", "gemini", "hermes", "openclaw"])
 def test_variables_that_a_host_strips_are_passed_by_name(run, tmp_path, name):
     env = {"HOME": str(tmp_path), "DISPLAY": ":1", "XAUTHORITY": "/x", "CAVEMAN_SECRET_A": "hush"}
     run("install", name, env)
@@ -220,6 +236,11 @@ def test_variables_that_a_host_strips_are_passed_by_name(run, tmp_path, name):
     assert "hush" not in Path(file).read_text()
     given = server_of(entry_in(file, host), host, env | {"OTHER_KEY": "k"}).env
     assert given.items() >= env.items() and "OTHER_KEY" not in given
+
+
+def test_a_placeholder_that_a_host_left_unfilled_is_no_secret(tmp_path):
+    env = {"CAVEMAN_SECRET_A": "${CAVEMAN_SECRET_A}", "CAVEMAN_SECRET_B": "${b}"}
+    assert Setup.of(Call(Mcp(), str(tmp_path), env)).env == {"CAVEMAN_SECRET_B": "${b}"}
 
 
 def test_doctor_starts_each_entry_and_says_what_is_wrong(cli):

@@ -2,6 +2,7 @@ import json
 import re
 
 import pytest
+import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -63,3 +64,63 @@ def test_toml_of_every_layout(text):
     document.remove(("servers", "ours"))
     assert document.get(("servers", "ours")) is None
     assert document.get(("servers", "other")) == other
+
+
+@settings(max_examples=100)
+@given(
+    st.fixed_dictionaries({}, optional={"a": VALUES, "servers": SERVERS, "z": VALUES}),
+    VALUES,
+    st.sampled_from([True, False, None]),
+    st.sampled_from([2, 4]),
+)
+def test_yaml_edits_change_one_value_and_no_comment(before, value, flow, indent):
+    text = f"# head\n{yaml.safe_dump(before, default_flow_style=flow, indent=indent)}# foot"
+    others = {key: each for key, each in before.get("servers", {}).items() if key != "ours"}
+    document = Settings(text, "", "yaml")
+    document.put(("servers", "ours"), value)
+    assert yaml.safe_load(document.text) == before | {"servers": others | {"ours": value}}
+    document.remove(("servers", "ours"))
+    assert {"servers": {}} | document.get(()) == before | {"servers": others}
+    assert document.text.startswith("# head\n") and document.text.endswith("# foot")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "# only a comment",
+        "servers:\n# next\nb: 1",
+        "---\nservers:   # mine\n    other:\n        args:\n        - x  # why\n\n# next\nb: 1\n",
+        "note: |\n  servers:\n    ours: text\n",
+        "a: &shared {k: v}\nservers:\n  other:\n    env: *shared\n",
+    ],
+)
+def test_yaml_of_every_layout(text):
+    entry = {"command": 'a: "b" # é', "args": ["no", "1.0"], "env": {"A": "${A}"}}
+    document = Settings(text, "", "yaml")
+    before = document.get(())
+    document.put(("servers", "ours"), entry)
+    document.put(("servers", "ours", "args"), ["on"])
+    assert yaml.safe_load(document.text)["servers"]["ours"] == entry | {"args": ["on"]}
+    document.remove(("servers", "ours"))
+    assert {"servers": {}} | document.get(()) == {"servers": {}} | before
+    assert re.findall("#.*", document.text) == re.findall("#.*", text)
+
+
+@pytest.mark.parametrize(
+    "text", ["key: hush\n\tb: [", "- a", "a: &x {}\nservers: *x", "servers: {}\nservers: {}"]
+)
+def test_yaml_that_cannot_be_changed_safely_is_refused_unquoted(text):
+    with pytest.raises(ValueError) as refusal:
+        Settings(text, "", "yaml").put(("servers", "ours"), 1)
+    assert "hush" not in str(refusal.value)
+
+
+def test_json5_keeps_its_meaning_and_comments():
+    text = """{ // it's mine: all
+      $a: 'say "b": \\'c\\' // d', "e: f": [true, 1,], /* g: 'h' */ }"""
+    document = Settings(text, "", "json5")
+    document.put(("mcp", "servers"), {})
+    meant = {"$a": "say \"b\": 'c' // d", "e: f": [True, 1], "mcp": {"servers": {}}}
+    assert Settings(document.text, "a.json").get(()) == meant
+    assert "// it's mine: all" in document.text and "/* g: 'h' */" in document.text

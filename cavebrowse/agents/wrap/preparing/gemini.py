@@ -9,10 +9,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from cavebrowse.agents.hosts import files
+from cavebrowse.agents.hosts.nesting import merged
 from cavebrowse.agents.hosts.places import own_directory
 from cavebrowse.agents.wrap import gateways
 from cavebrowse.agents.wrap.gateways import gemini
-from cavebrowse.agents.wrap.launch import Launch, merged
+from cavebrowse.agents.wrap.launch import Launch
 from cavebrowse.operations.proxy import AgentCall
 
 _SETTINGS = "settings.json"

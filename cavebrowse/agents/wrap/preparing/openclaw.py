@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from cavebrowse.agents.hosts.places import own_directory
+from cavebrowse.agents.hosts.places import host_named, own_directory
 from cavebrowse.agents.wrap.launch import Launch
 from cavebrowse.operations.proxy import AgentCall
 
@@ -16,8 +16,7 @@ def prepared(launch: Launch, call: AgentCall, folder: Path) -> Iterator[Launch]:
     if not launch.settings:
         yield launch
         return
-    usual = os.path.join(own_directory("openclaw", call), "openclaw.json")
-    theirs = Path(call.path(call.env.get("OPENCLAW_CONFIG_PATH") or usual))
+    theirs = Path(host_named("openclaw", call).file(call, project=False))
     included = {"$include": str(theirs)} if theirs.is_file() else {}
     (file := folder / "openclaw.json").write_text(json.dumps(included | launch.settings))
     roots = [theirs.parent, theirs.resolve().parent, call.env.get("OPENCLAW_INCLUDE_ROOTS")]
