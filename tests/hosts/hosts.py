@@ -190,10 +190,16 @@ class Hermes(Host):
     shell_tool = "terminal"
 
     def set_up(self, user):
+        user.write(".profile", f"export PATH={user.env['PATH']}\n")  # it starts a login shell
         user.env |= {"ANTHROPIC_API_KEY": KEY, "ANTHROPIC_BASE_URL": user.model.url}
 
     def command(self, prompt, flags):
         return ["hermes", "chat", "-Q", "--provider", "anthropic", "-m", CLAUDE, "-q", prompt]
+
+    def install_server(self, user, *flags):
+        line, file = "mcp_discovery_timeout: 60", user.home / ".hermes/config.yaml"
+        assert line in user.cavebrowse("mcp", "install", self.name, *flags)
+        file.write_text(f"{file.read_text()}{line}\n")
 
 
 class Openclaw(Host):

@@ -15,7 +15,9 @@ class User:
         self.cwd = self.home / "project"
         self.cwd.mkdir()
         path = f"{Path(PROGRAM).parent}:{os.environ['PATH']}"
-        self.env = {**os.environ, "HOME": str(home), "PATH": path, "PWD": str(self.cwd)}
+        # A user has no variable of pytest's, and Hermes behaves otherwise when it sees one.
+        self.env = {name: text for name, text in os.environ.items() if "PYTEST" not in name}
+        self.env |= {"HOME": str(home), "PATH": path, "PWD": str(self.cwd)}
         self.env.pop("CAVEMAN_HOME", None)
         host.set_up(self)
 

@@ -50,7 +50,7 @@ def install(call: Call[McpInstall]) -> Reply:
     steps = [f"restart {host.title}, which will run: {shlex.join(command)}"]
     if host.approval:
         steps.append(f"to approve its tools once, and for unattended runs, {host.approval}")
-    return _report(call, edit, "\n".join(steps))
+    return _report(call, edit, "\n".join(filter(None, [*steps, host.advice])))
 
 
 def uninstall(call: Call[McpUninstall]) -> Reply:

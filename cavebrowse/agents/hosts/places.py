@@ -27,6 +27,7 @@ class Host(NamedTuple):
     passing: Literal["", "list", "reference", "placeholder"] = ""
     approval: str = ""  # how to allow our tools once and for all
     syntax: Literal["", "yaml", "json5"] = ""
+    advice: str = ""  # on a setting outside our entry, which is the user's to change
 
     def withholds(self, variable: str) -> bool:
         return bool(self.withheld and re.search(self.withheld, variable))
@@ -117,6 +118,8 @@ def host_named(name: str, call: Call) -> Host:
             withheld="^(?!XDG_)" + _ALL_BUT_THE_BASICS,
             passing="placeholder",
             syntax="yaml",
+            advice="it waits only 1.5 s for its servers; so that a first turn has our tools, "
+            "add `mcp_discovery_timeout: 60` to that file",
         ),
         "openclaw": Host(
             "OpenClaw",
