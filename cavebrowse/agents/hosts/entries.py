@@ -50,8 +50,8 @@ def enter(
         program["env_vars"] = [*listed, *(name for name in withheld if name not in listed)]
     elif host.passing:
         given = settings.get((*at, host.env_key)) or {}
-        default = ":-" * (host.passing == "reference")
-        values = values | {name: f"${{{name}{default}}}" for name in withheld if name not in given}
+        or_empty = ":-" * (host.passing == "reference")
+        values = values | {name: f"${{{name}{or_empty}}}" for name in withheld if name not in given}
     if entry is None:
         settings.put(at, {**host.defaults, **program, **({host.env_key: values} if values else {})})
     for key, value in program.items():
