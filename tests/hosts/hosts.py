@@ -4,6 +4,7 @@
 """
 
 import json
+from uuid import uuid4
 
 from cavebrowse.ipc.sandbox import RULE
 from tests.support.llm.provider import KEY
@@ -208,12 +209,14 @@ class Openclaw(Host):
 
     def set_up(self, user):
         user.env["ANTHROPIC_API_KEY"] = KEY
-        models = {"providers": {"anthropic": {"baseUrl": user.model.url}}}
-        user.write(".openclaw/openclaw.json", {"models": models})
+        provider = {"baseUrl": user.model.url, "api": "anthropic-messages"}
+        user.write(".openclaw/openclaw.json", {"models": {"providers": {"anthropic": provider}}})
 
     def command(self, prompt, flags):
-        model = ["--model", f"anthropic/{CLAUDE}"]
-        return ["openclaw", "agent", "--local", "--agent", "main", *model, "-m", prompt]
+        # For older models it moves a note of its own to the end of each request.
+        model = ["--model", "anthropic/claude-opus-5-5"]
+        session = ["--agent", "main", "--session-id", str(uuid4())]  # or it resumes the last
+        return ["openclaw", "agent", "--local", *session, *model, "-m", prompt]
 
     def mcp(self, tool, **arguments):
         return self.call("tool_call", {"id": self.prefix + tool, "args": arguments})

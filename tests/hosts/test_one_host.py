@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.hosts.hosts import Claude, Codex, Gemini, Kilo, Opencode, Pi
+from tests.hosts.hosts import Claude, Codex, Gemini, Kilo, Openclaw, Opencode, Pi
 from tests.hosts.model import PROMPT
 from tests.hosts.test_every_host import PAGE, hosts, says_nothing
 from tests.support.cli import PROGRAM, handle
@@ -155,6 +155,13 @@ def test_no_model_without_a_key_is_listed(user):
     listed = user.run(user.host.program, "models").out
     assert "anthropic/" in listed
     assert user.run(PROGRAM, "wrap", user.host.program, "models").out == listed
+
+
+@hosts([Openclaw])
+def test_openclaw_with_only_a_key_keeps_to_anthropics_format(user, model):
+    (user.home / ".openclaw/openclaw.json").unlink()
+    user.ask(says_nothing(), through=["wrap", "--upstream", model.url])
+    assert model.seen[0].path.startswith("/v1/messages")
 
 
 @hosts([Pi])
