@@ -2,7 +2,7 @@
 
 import os
 
-from cavebase.system import files
+HOME = "USERPROFILE" if os.name == "nt" else "HOME"  # names the user's folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,13 +16,15 @@ def home(env: "Mapping[str, str]", cwd: str = "") -> str:
 def absolute(path: str, env: "Mapping[str, str]", cwd: str = "") -> str:
     """Read `path` as the caller meant it: the service has another directory and environment."""
     if path == "~" or path.startswith(("~/", "~" + os.sep)):
-        path = (env.get(files.HOME) or os.path.expanduser("~")) + path[1:]
+        path = (env.get(HOME) or os.path.expanduser("~")) + path[1:]
     return os.path.abspath(os.path.join(cwd, path))
 
 
 def private_directory(path: str) -> str:
     """Create `path` and its missing parents for this user alone."""
     if not os.path.isdir(path):
+        from cavebase.system import files  # too slow for a hook that makes nothing
+
         if os.path.dirname(path) != path:
             private_directory(os.path.dirname(path))
         os.makedirs(path, mode=0o700, exist_ok=True)

@@ -4,7 +4,8 @@ import signal
 import pytest
 from hypothesis import settings
 
-from cavebase.system import commands, files
+from cavebase.system import commands
+from cavebrowse import paths
 from tests.support.cli import Cli
 from tests.support.driver import Driver
 from tests.support.site import Site
@@ -33,7 +34,7 @@ def private_home(tmp_path_factory, monkeypatch):
     """No test sees the real HOME."""
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("HOME", str(home))
-    monkeypatch.setenv(files.HOME, str(home))
+    monkeypatch.setenv(paths.HOME, str(home))
     monkeypatch.setenv("APPDATA", str(home / "AppData/Roaming"))
     monkeypatch.setenv("CAVEMAN_HOME", str(home / ".caveman"))
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")  # nor its keyring

@@ -11,7 +11,6 @@ from types import FrameType
 from cavebase.errors import CaveError
 from cavebase.system import commands
 
-FORWARDED, keep_exit_statuses = commands.FORWARDED, commands.keep_exit_statuses
 _POLL_SECONDS = 0.05
 _DRAIN_SECONDS = 1.0  # a daemon that the command left behind may hold the pipe for ever
 _CHUNK = 2**16
@@ -36,10 +35,10 @@ def shell_status(status: int) -> int:
 
 class Child:
     def __init__(self, command: list[str], env: Mapping[str, str]) -> None:
-        keep_exit_statuses()
+        commands.keep_exit_statuses()
         self._pending: list[int] = []
         # A signal that is ignored, as under nohup, stays ignored for both of us.
-        self._signals = [n for n in FORWARDED if signal.getsignal(n) != signal.SIG_IGN]
+        self._signals = [n for n in commands.FORWARDED if signal.getsignal(n) != signal.SIG_IGN]
         for number in self._signals:
             signal.signal(number, self._note)
         self._pipe, writer = os.pipe()

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from cavebase.errors import CaveError
+from cavebase.system import files
 from cavebrowse.paths import private_directory
 
 IN_MEMORY = ":memory:"
@@ -95,7 +96,7 @@ class Database:
         private_directory(os.path.dirname(self.path))
         # Never open an existing file here: closing it would drop this process's SQLite locks.
         with suppress(FileExistsError):
-            os.close(os.open(self.path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+            os.close(files.create_private(self.path))
 
     def _prepare(self, connection: sqlite3.Connection) -> None:
         current = self._version(connection, self._schema, self._migrations) == len(self._migrations)

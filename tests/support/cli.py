@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from cavebase.system import files
+from cavebrowse import paths
 from cavebrowse.ipc.address import socket_path
 
 PROGRAM = str(Path(sys.executable).with_name("cavebrowse" + ".exe" * (os.name == "nt")))
@@ -34,7 +34,7 @@ class Cli:
             "PLAYWRIGHT_BROWSERS_PATH": str(_playwright_cache()),
             **os.environ,
             "HOME": str(home),
-            files.HOME: str(home),
+            paths.HOME: str(home),
             "CAVEMAN_HOME": str(self.home / ".caveman"),
         }
 

@@ -6,8 +6,6 @@ import sys
 
 assert sys.platform != "win32"
 
-HOME = "HOME"  # the variable that names the user's folder
-
 
 def create_private(path: str) -> int:
     """A new file, open for writing."""

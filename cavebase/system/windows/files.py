@@ -19,7 +19,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from _win32typing import PySECURITY_DESCRIPTOR
 
-HOME = "USERPROFILE"
 _SYSTEM_AND_ADMINISTRATORS = ("S-1-5-18", "S-1-5-32-544")
 _OWNER = "S-1-3-4"  # as newer Pythons name the user in a folder of mode 0700
 _LOCKED_BYTE = 2**31 - 2  # nobody else can read a locked byte, so it lies far past the content

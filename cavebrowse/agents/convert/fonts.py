@@ -14,6 +14,7 @@ from cavebase.errors import CaveError
 DIRECTORIES = (
     *("/usr/share/fonts", "/usr/local/share/fonts", "~/.local/share/fonts", "~/.fonts"),
     *("/System/Library/Fonts", "/Library/Fonts", "~/Library/Fonts"),
+    *("C:/Windows/Fonts", "~/AppData/Local/Microsoft/Windows/Fonts"),
 )
 # Fixed-width fonts come first, as they tell I, l and 1 apart.
 _NAMES = (
@@ -21,6 +22,7 @@ _NAMES = (
     *("NotoSansCJK-Regular.ttc", "NotoSansCJK-VF.ttc", "SourceHanSans-Regular.ttc"),
     *("PingFang.ttc", "Hiragino Sans GB.ttc", "AppleSDGothicNeo.ttc", "wqy-microhei.ttc"),
     *("wqy-zenhei.ttc", "DejaVuSans.ttf", "Arial Unicode.ttf"),
+    *("consola.ttf", "msyh.ttc", "malgun.ttf", "segoeui.ttf"),
 )
 # The smallest sizes, in pixels, at which the strokes stay apart.
 _SIZE = 12

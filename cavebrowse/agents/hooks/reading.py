@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import stat
+import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,7 +15,12 @@ _SETTINGS_BYTES = 2**22
 
 def small_file(path: str, limit: int, *, follow_links: bool = True) -> bytes | None:
     """None if it is missing, unreadable, over `limit` bytes or no ordinary file."""
-    flags = os.O_RDONLY | os.O_NONBLOCK | (0 if follow_links else os.O_NOFOLLOW)
+    if sys.platform == "win32":
+        if not follow_links and os.path.islink(path):
+            return None
+        flags = os.O_RDONLY | os.O_BINARY
+    else:
+        flags = os.O_RDONLY | os.O_NONBLOCK | (0 if follow_links else os.O_NOFOLLOW)
     try:
         descriptor = os.open(path, flags)
     except (OSError, ValueError):

@@ -17,6 +17,8 @@ from cavebrowse.agents.hooks.reading import settings_in, upwards
 
 KEEP_STATUS = "set -o pipefail"
 _MANAGED = ("/etc/claude-code", "/Library/Application Support/ClaudeCode")
+if sys.platform == "win32":
+    _MANAGED = (r"C:\Program Files\ClaudeCode", r"C:\ProgramData\ClaudeCode")
 
 
 def rewritten(command: str, directory: str, env: Mapping[str, str]) -> str | None:

@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TextIO
+from typing import TextIO, cast
 
 from cavebase.errors import CaveError
 from cavebase.text import printable
@@ -55,7 +55,9 @@ def _check(name: str, host: Host, call: Call) -> str:
         raise _failed(f"{file} names {server.command[0]}, which is not there; {again}")
     with tempfile.TemporaryFile("w+", errors="replace") as errors:
         try:
-            outcome, is_ok = asyncio.run(asyncio.wait_for(_use(server, errors), _SECONDS))
+            outcome, is_ok = asyncio.run(
+                asyncio.wait_for(_use(server, cast(TextIO, errors)), _SECONDS)
+            )
         except Exception as error:  # noqa: BLE001 - the SDK reports a dead server in many ways
             errors.seek(0)
             silence = (

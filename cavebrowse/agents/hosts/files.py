@@ -3,6 +3,7 @@
 import difflib
 import os
 import stat
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -109,8 +110,9 @@ def replace(path: str, original: bytes | None, data: bytes, *, backup: bool = Fa
 def _take_on(path: str, original: os.stat_result) -> None:
     if not original.st_mode & stat.S_IWUSR:
         raise OSError("it is read-only")
-    with suppress(PermissionError):
-        os.chown(path, original.st_uid, original.st_gid)
+    if sys.platform != "win32":
+        with suppress(PermissionError):
+            os.chown(path, original.st_uid, original.st_gid)
     os.chmod(path, stat.S_IMODE(original.st_mode))
 
 

@@ -76,7 +76,7 @@ def launcher(*, shared: bool) -> list[str]:
     """A whole path, since desktop hosts have a short PATH, unless others will use the file too."""
     if shared and shutil.which(NAME):
         return [NAME]
-    script = os.path.join(os.path.dirname(sys.executable), NAME)
+    script = os.path.join(os.path.dirname(sys.executable), NAME + ".exe" * (os.name == "nt"))
     return [script] if os.access(script, os.X_OK) else [sys.executable, "-P", "-m", NAME]
 
 

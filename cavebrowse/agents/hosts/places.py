@@ -47,6 +47,8 @@ def host_named(name: str, call: Call) -> Host:
     def of_app(file: str) -> str:
         if sys.platform == "darwin":
             return f"~/Library/Application Support/{file}"
+        if sys.platform == "win32":
+            return under("APPDATA", "~/AppData/Roaming", file)
         return under("XDG_CONFIG_HOME", "~/.config", file)
 
     def like_opencode(title: str) -> Host:
@@ -137,16 +139,19 @@ def host_named(name: str, call: Call) -> Host:
 
 def own_directory(name: str, call: Call) -> str:
     """Where a command-line agent keeps the user's settings or transcripts."""
+    hermes = "~/.hermes"
+    if sys.platform == "win32":
+        hermes = os.path.join(call.env.get("LOCALAPPDATA") or "~/AppData/Local", "hermes")
     variable, default, below = {
         "claude-code": ("CLAUDE_CONFIG_DIR", "~/.claude", ""),
         "codex": ("CODEX_HOME", "~/.codex", ""),
-        "cursor": ("HOME", "~", ".cursor"),
+        "cursor": ("", "~", ".cursor"),
         "gemini": ("GEMINI_CLI_HOME", "~", ".gemini"),
         "opencode": ("XDG_DATA_HOME", "~/.local/share", "opencode"),
         "kilo": ("XDG_DATA_HOME", "~/.local/share", "kilo"),
         "qwen": ("QWEN_HOME", "~/.qwen", ""),
         "pi": ("PI_CODING_AGENT_DIR", "~/.pi/agent", ""),
-        "hermes": ("HERMES_HOME", "~/.hermes", ""),
+        "hermes": ("HERMES_HOME", hermes, ""),
         "openclaw": ("OPENCLAW_STATE_DIR", f"{call.env.get('OPENCLAW_HOME') or '~'}/.openclaw", ""),
     }[name]
     return call.path(os.path.join(call.env.get(variable) or default, below))

@@ -1,7 +1,6 @@
 """`trial`: the same command as it is today, and then as `wrap` would run it."""
 
 import os
-import select
 import shutil
 import stat
 import sys
@@ -13,6 +12,7 @@ from dataclasses import replace
 from typing import IO, Any
 
 from cavebase.errors import UsageError
+from cavebase.system import commands
 from cavebrowse.agents.wrap.report import describe
 from cavebrowse.agents.wrap.running import Run, run_agent
 from cavebrowse.agents.wrap.trials import Trials
@@ -72,7 +72,7 @@ def _repeatable_input() -> Iterator[IO[bytes] | None]:
     """A prompt from a pipe or a file must reach both runs. A silent pipe is left alone."""
     mode = os.fstat(0).st_mode if sys.stdin else 0
     is_given = stat.S_ISREG(mode) or stat.S_ISFIFO(mode)
-    if not (is_given and select.select([0], [], [], _PIPE_SECONDS)[0]):
+    if not (is_given and commands.is_readable(0, _PIPE_SECONDS)):
         yield None
         return
     with tempfile.TemporaryFile() as copy:

@@ -146,7 +146,7 @@ store.put(random.randbytes(5_000_000), "text")
 """
     writer = start(path, script)
     handle = writer.communicate(timeout=60)[0].strip()
-    assert writer.returncode == -9
+    assert abs(writer.returncode) == 9
     assert Path(f"{path}-wal").stat().st_size > 1_000_000  # the write had reached the disk
     assert store.get(handle).payload == b"before"
     assert store.get(store.put(b"after", "text")).payload == b"after"
