@@ -93,7 +93,7 @@ def client(session: str, url: str, seed: str) -> None:
         print(json.dumps({"error": error, "handles": printed, "click": click}), flush=True)
         return not error
 
-    is_open = call("eval", "said.id")
+    is_open = False
     while True:
         name = f"Send{chance.getrandbits(48):012x}"
         match chance.choices(list(MIX), list(MIX.values()))[0] if is_open else "open":

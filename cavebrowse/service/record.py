@@ -19,6 +19,9 @@ class Record:
         self._name = name
         self._path = os.path.join(run_directory(home), f"uids-{name}")
 
+    def exists(self) -> bool:
+        return os.path.exists(self._path)
+
     def last_uid(self) -> int:
         with suppress(ValueError):
             return int(self._read()[:_UID_BYTES])

@@ -50,8 +50,9 @@ class Session:
         self._signed_in: SignedIn | None = None
         self._home = home
         self._record = Record(home, name)
-        self._saved_uid = self._record.last_uid()
-        self.uids = Uids(self._saved_uid)
+        self.uids = Uids(self._record.last_uid())
+        self._saved_uid: int | None = None  # so the first call leaves a record, even with no uid
+        self.was_cut_off = self._record.exists() and not options.cdp  # killed, or idle too long
         self.secrets.is_attended = bool(options.cdp or options.headed)
         if options.auth:
             self.secrets.add(options.auth[1])
@@ -95,7 +96,7 @@ class Session:
 
     def save_uids(self) -> None:
         """Before uids are printed, so that none is handed out again after a crash."""
-        if self.uids.last != self._saved_uid and not self.closed:
+        if self.uids.last != self._saved_uid and self.has_run and not self.closed:
             with suppress(OSError):  # a full disk must not cost the answer
                 self._record.save_uid(self.uids.last)
                 self._saved_uid = self.uids.last

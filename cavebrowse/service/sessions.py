@@ -42,6 +42,12 @@ def session_name(call: Call) -> str:
     return name
 
 
+def _reads_what_is_open(call: Call) -> bool:
+    """Such a call may start a browser, but in place of a lost one it would read a blank page."""
+    name = call.args.operation.name
+    return name == "eval" or (name == "state" and not call.args.change())
+
+
 class Service:
     def __init__(self, home: str) -> None:
         self.home = home
@@ -152,7 +158,11 @@ class Service:
             raise Unavailable(cause, "open one with ", OPEN, ", or list the tabs and switch to one")
 
     async def _start(self, session: Session, call: Call, opens_page: bool, lost: bool) -> None:
-        if not opens_page and (lost or not session.options.cdp):
+        was_cut_off, session.was_cut_off = session.was_cut_off, False
+        if (lost or was_cut_off) and (not opens_page or _reads_what_is_open(call)):
+            session.has_run = True  # it stays, so that this is said once
+            raise self._no_page(session, lost=True)
+        if not (opens_page or session.options.cdp):
             raise self._no_page(session, lost)
         await session.start(call.env, call.notice)
         if session.closed:

@@ -54,6 +54,16 @@ def test_chrome_killed(cli):
     assert "Go" in cli("recover", handle(view))
 
 
+@pytest.mark.parametrize("victim", ["service", "chrome"])
+def test_eval_does_not_answer_from_a_blank_page_in_place_of_a_lost_one(cli, victim):
+    cli("snapshot", "data:text/html,<title>No controls</title>")
+    service, chrome = processes(cli)
+    os.kill(service if victim == "service" else chrome, signal.SIGKILL)
+    assert eventually(lambda: not (exists(chrome) and members(chrome)))
+    assert "the browser has gone" in cli.fails("cave_browser_unavailable", "eval", "document.title")
+    assert cli("eval", "1 + 1") == "2\n"
+
+
 def test_a_tab_crashed(cli):
     cli("snapshot", PAGE)
     for renderer in members(processes(cli)[1], "--type=renderer"):
