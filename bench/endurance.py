@@ -1,7 +1,4 @@
-"""How cost grows with a page, and whether the service holds up over many calls.
-
-    python bench/endurance.py scale [--peer agent-browser]
-    python bench/endurance.py soak
+"""Whether the service holds up over many calls.
 
 Memory is the service's own, read from /proc, so this runs on Linux.
 """
@@ -16,67 +13,26 @@ import subprocess
 import sys
 import tempfile
 import threading
-import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from http.server import ThreadingHTTPServer
 from pathlib import Path
 
-from race import TOOLS, Pages
+from race import Pages
 
 from cavebrowse import Browser, CaveError
 
 PROGRAM = str(Path(sys.executable).with_name("cavebrowse"))
-SIZES = (2_000, 20_000)
 CALLS = 2_000
 
 
-def run(*words: str) -> tuple[float, str]:
-    start = time.perf_counter()
-    done = subprocess.run([PROGRAM, *words], stdout=subprocess.PIPE, text=True, check=True)
-    return time.perf_counter() - start, done.stdout
+def run(*words: str) -> str:
+    return subprocess.run([PROGRAM, *words], stdout=subprocess.PIPE, text=True, check=True).stdout
 
 
 def service_megabytes(field: str) -> float:
-    pid = json.loads(run("status", "--json")[1])["pid"]
+    pid = json.loads(run("status", "--json"))["pid"]
     return int(re.findall(rf"{field}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) / 1024
-
-
-def scale(origin: str, peer: str | None) -> None:
-    print("rows    open s  again s  click s  peak MB  other session's slowest call s  peer open s")
-    for rows in SIZES:
-        url = f"{origin}/{rows}/Last"
-        run("snapshot", f"{origin}/3/x", "--full")
-        opened, view = run("snapshot", url, "--full", "--timeout", "300000")
-        again = run("snapshot", "--full", "--timeout", "300000")[0]
-        count = re.findall(r'\[(\d+)\] button "Count"', view)[0]
-        clicked = run("act", count, "click", "--timeout", "300000")[0]
-        peak = service_megabytes("VmHWM")
-        run("snapshot", f"{origin}/3/x", "--full", "--session", "other")
-        with ThreadPoolExecutor() as pool:
-            large = pool.submit(run, "snapshot", url + "Again", "--full", "--timeout", "300000")
-            waits = [run("snapshot", "--full", "--session", "other")[0]]
-            while not large.done():
-                time.sleep(0.2)
-                waits.append(run("snapshot", "--full", "--session", "other")[0])
-            large.result()
-        run("close", "--all")
-        figures = f"{opened:8.1f}{again:9.2f}{clicked:9.1f}{peak:9.0f}{max(waits):32.2f}"
-        print(f"{rows:6}{figures}{peer_seconds(peer, origin, url):>13}")
-
-
-def peer_seconds(peer: str | None, origin: str, url: str) -> str:
-    if peer is None:
-        return "-"
-    tool = TOOLS[peer]
-    try:
-        tool.run(tool.launch(f"{origin}/3/x"))
-        return f"{tool.time(tool.visit(url), 'Last') / 1000:.1f}"
-    except subprocess.SubprocessError:
-        return "failed"
-    finally:
-        tool.run([["close"]])
 
 
 def soak(origin: str) -> None:
@@ -108,16 +64,14 @@ def soak(origin: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=("scale", "soak"))
-    parser.add_argument("--peer", choices=TOOLS)
-    args = parser.parse_args()
+    parser.parse_args()
     server = ThreadingHTTPServer(("127.0.0.1", 0), Pages)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     origin = f"http://127.0.0.1:{server.server_port}"
     with tempfile.TemporaryDirectory() as home:
         os.environ["CAVEMAN_HOME"] = home
         try:
-            scale(origin, args.peer) if args.what == "scale" else soak(origin)
+            soak(origin)
         finally:
             run("close", "--all")
 

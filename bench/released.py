@@ -32,10 +32,11 @@ class Version:
 
     def __init__(self, env: dict[str, str], home: Path) -> None:
         self.home = home
+        self.program = [sys.executable, "-Pm", "cavebrowse"]
         self.env = {**env, "CAVEMAN_HOME": str(home)}
 
     def __call__(self, *words: object) -> str:
-        command = [sys.executable, "-Pm", "cavebrowse", *map(str, words)]
+        command = [*self.program, *map(str, words)]
         done = subprocess.run(
             command, env=self.env, stdout=subprocess.PIPE, text=True, timeout=660, check=True
         )
