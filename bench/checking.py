@@ -51,6 +51,8 @@ def _connected(run: Path, folder: Path) -> AbstractAsyncContextManager[Any]:
 
 
 async def prepare(run: Path, url: str, command: list[str]) -> None:
+    if "//localhost" in url:
+        sys.exit("give the shop as 127.0.0.1; under the name localhost it is the carrier")
     run.mkdir(parents=True, exist_ok=True)
     (run / ".server.json").write_text(json.dumps(command), "utf-8")
     async with _connected(run, run / "logs") as client:
