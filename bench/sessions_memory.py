@@ -17,6 +17,8 @@ import psutil
 from race import Pages
 from released import Version, both
 
+_REST_SECONDS = 25
+
 
 def megabytes(version: Version) -> float:
     service, total = psutil.Process(json.loads(version("status", "--json"))["pid"]), 0
@@ -33,11 +35,13 @@ def look(version: Version, url: str, session: str) -> float:
     return time.perf_counter() - start
 
 
-def memory(version: Version, origin: str, sessions: int) -> float:
+def memory(version: Version, origin: str, sessions: int) -> tuple[float, float]:
     for number in range(sessions):
         look(version, f"{origin}/20/Session{number}", f"s{number}")
     time.sleep(3)
-    used = megabytes(version)
+    at_once = megabytes(version)
+    time.sleep(_REST_SECONDS)
+    used = at_once, megabytes(version)
     version("close", "--all")
     return used
 
@@ -65,9 +69,10 @@ def main() -> None:
     print("| | Today | The release | Ratio |")
     with both() as versions:
         if args.sessions:
-            ours, theirs = (memory(version, origin, args.sessions) for version in versions)
-            figures = f"{ours:,.0f} MB | {theirs:,.0f} MB | {ours / theirs:.2f}"
-            print(f"| {args.sessions} sessions | {figures} |")
+            used = (memory(version, origin, args.sessions) for version in versions)
+            for when, ours, theirs in zip(("just used", "at rest"), *used, strict=True):
+                figures = f"{ours:,.0f} MB | {theirs:,.0f} MB | {ours / theirs:.2f}"
+                print(f"| {args.sessions} sessions, {when} | {figures} |", flush=True)
         samples: dict[str, dict[Version, list[float]]] = defaultdict(lambda: defaultdict(list))
         for number in range(args.rounds):
             for version in versions[:: -1 if number % 2 else 1]:

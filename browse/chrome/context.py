@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from browse.cdp.connection import CdpSession, Json, gone
 from browse.chrome.launched import LaunchedBrowser
 from browse.chrome.process import Chrome, HeadStart
+from browse.chrome.rest import Rest
 from browse.chrome.shared_chrome import DEFAULT_CONTEXT, SharedChrome, kind_of
 from browse.options import Options
 
@@ -17,7 +18,10 @@ def may_share(options: Options) -> bool:
 
 
 class ContextBrowser(LaunchedBrowser):
-    _shared: SharedChrome | None = None
+    def __init__(self, options: Options) -> None:
+        super().__init__(options)
+        self._shared: SharedChrome | None = None
+        self._rest = Rest(self)
 
     async def _connect(self, env: Mapping[str, str]) -> None:
         kind, options = kind_of(self.options, env), await self.interceptor.launch_options()
@@ -74,6 +78,13 @@ class ContextBrowser(LaunchedBrowser):
     def keep_to_itself(self) -> None:
         if self._shared:
             self._shared.shut_the_door()
+
+    def rest(self) -> None:
+        if self.has_company():
+            self._rest.begin()
+
+    async def wake(self) -> None:
+        await self._rest.end()
 
     async def _leave(self) -> None:
         shared, self._shared = self._shared, None

@@ -121,6 +121,13 @@ class Browser(ABC):
         """Let no later session share its Chrome."""
         return
 
+    def rest(self) -> None:
+        """No call has come for a while, so it may give memory back."""
+        return
+
+    async def wake(self) -> None:
+        return
+
     async def close(self) -> None:
         self.interceptor.close()
         if hasattr(self.connection, "transport"):

@@ -11,6 +11,7 @@ from browse.page.conditions import Conditions
 _SLOW = {"latency": 560, "downloadThroughput": 180_000, "uploadThroughput": 84_000}
 _UNTHROTTLED = {"latency": 0, "downloadThroughput": -1, "uploadThroughput": -1}
 _TOUCH = "Emulation.setTouchEmulationEnabled"
+_SIZE = "Emulation.setDeviceMetricsOverride"
 _NETWORK = "Network.emulateNetworkConditions"
 _SPECK = {"x": 0, "y": 0, "width": 1, "height": 1, "scale": 1}
 _OF_A_WHOLE_TAB = ("DeviceMetricsOverride", "GeolocationOverride")
@@ -42,6 +43,10 @@ class Emulator:
     def _throttle(self, worker: CdpSession) -> None:
         worker.send("Network.enable", maxPostDataSize=1)
         worker.send(_NETWORK, **_commands(self.conditions, None)[_NETWORK])
+
+    def restore_size(self, tab: CdpSession) -> None:
+        """After its window has changed, which gives a page the window's size for input."""
+        tab.send(_SIZE, **_commands(self.conditions, self._viewport)[_SIZE])
 
     def restore_touch(self, session: CdpSession) -> None:
         """After a screenshot, which may have put Chrome's own settings back."""
@@ -106,7 +111,7 @@ def _commands(conditions: Conditions, viewport: tuple[int, int] | None) -> Comma
         | (_SLOW if conditions.network == "slow" else _UNTHROTTLED),
     }
     if size:
-        commands["Emulation.setDeviceMetricsOverride"] = {
+        commands[_SIZE] = {
             "width": size[0],
             "height": size[1],
             "deviceScaleFactor": device.pixel_ratio if device else 1,

@@ -31,6 +31,7 @@ DEFAULT_SESSION = "default"
 CALL_SECONDS = 26.0  # with the rescue of a stuck page, a call ends within 30
 MOST_SESSIONS = 32
 _REST_SECONDS = 0.5
+_LONG_REST_SECONDS = 20
 SessionCall = Call[InSession[Any]]
 _NAME = re.compile(r"\w[\w.-]{0,63}", re.ASCII)
 
@@ -106,6 +107,7 @@ class Service:
             session.camera.seconds = seconds
             try:
                 async with asyncio.timeout_at(deadline.when) as session.deadline:
+                    await session.browser.wake()
                     yield session
             except TimeoutError:
                 raise deadline.overdue(await navigation.rescue(session.browser)) from None
@@ -206,6 +208,9 @@ class Service:
                 await session.browser.close()  # leaves no zombie or profile behind
             if unused and monotonic() - session.used_at > seconds:
                 await self.end(session)
+            elif session.started and not (session.lock.locked() or self.live):
+                if monotonic() - session.used_at > _LONG_REST_SECONDS:
+                    session.browser.rest()
 
     async def end(self, session: Session) -> None:
         """As `close`, but the agent may still hold uids, so their numbers stay taken."""

@@ -1,19 +1,26 @@
 """Sessions in one Chrome, and all that must stay apart between them."""
 
+import asyncio
 import json
 import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AsyncExitStack
 from itertools import count
 from pathlib import Path
 
 import pytest
 
-from browse.chrome.context import may_share
+from browse.actions.devices import Mouse
+from browse.chrome import rest
+from browse.chrome.context import ContextBrowser, may_share
 from browse.chrome.platform import is_running
 from browse.chrome.shared_chrome import kind_of
 from browse.options import Options
+from browse.page.frames import value_of
+from browse.page.geometry import Point
 from policies.domains import Domains
+from tests.support import pdfs
 from tests.support.cli import PROGRAM, Cli
 from tests.support.driver import Driver
 from tests.support.servers import MockProxy
@@ -105,11 +112,14 @@ def test_tabs_popups_and_dialogs(everyone, site):
 
 
 def test_downloads(everyone, site):
+    targets = dict(zip(everyone, ("_self", "f", "_blank"), strict=True))
+
     def download(session):
         url = site.route(
             f"/{session.name}", session.name, Content_Disposition="attachment; filename=a.txt"
         )
-        session("snapshot", site.page(f"<a href='{url}'>Get</a>", f"/{session.name}.html"))
+        link = f"<iframe name=f hidden></iframe><a href='{url}' target={targets[session]}>Get</a>"
+        session("snapshot", site.page(link, f"/{session.name}.html"))
         told = session.act("Get", "click") + session("snapshot")
         paths = [line.split('"')[1] for line in told.splitlines() if line.startswith("download")]
         return [Path(path).read_text() for path in paths]
@@ -266,6 +276,74 @@ def test_the_first_may_leave_and_a_crash_is_told_to_all_who_stay(cli, site):
     assert first.value("document.cookie") == "" and first.pid != chrome
     second("close")
     assert not is_running(chrome)
+
+
+def test_a_pdf_in_a_later_session(everyone, site):
+    url = site.route(
+        "/a.pdf", pdfs.written(pdfs.text("Off the record")), Content_Type="application/pdf"
+    )
+    assert "Off the record" in everyone[2]("snapshot", url)
+
+
+def test_a_flows_jobs_share_the_chrome_and_not_their_cookies(everyone, site, tmp_path):
+    first, chromes = everyone[0], set()
+
+    def send(request):
+        sessions = first.cli.json("status")["sessions"]
+        chromes.update(each["browser_pid"] for each in sessions if each["browser_pid"])
+        site.reports.append((request.path.partition("=")[2], request.headers["Cookie"]))
+        request.reply("<p role=status>Received")
+
+    site.route("/send", send)
+    form = "<input name=n aria-label=Order oninput=\"document.cookie = 'who=' + value\">"
+    owner = Session(first.cli)
+    page = site.page(f"<form action=/send>{form}<button>Send</button></form>")
+    owner.act("open", page, "--then", "Order", "fill", "X-1", "--then", "Send", "click")
+    owner("flow", "save", flow := tmp_path / "send.toml", "--param", "order=X-1")
+    (data := tmp_path / "orders.csv").write_text("order\nA-1\nB-2\nC-3\n")
+    assert "3 done" in owner("flow", "run", flow, "--each", data, "--jobs", 3)
+    assert sorted(site.reports) == [(each, f"who={each}") for each in ("A-1", "B-2", "C-3", "X-1")]
+    assert chromes == {first.pid}
+    owner("close")
+
+
+@pytest.mark.skipif(not rest.FOLDS, reason="windows are folded only on Linux")
+def test_a_page_has_its_whole_size_after_a_rest(site, private_home, monkeypatch):
+    inner = site.page("<body style='margin:0;height:50px' onclick=report(1)>", host="localhost")
+    url = site.page(
+        f"<iframe src={inner} style='position:fixed;bottom:0;left:0;height:50px'></iframe>"
+    )
+
+    async def steps(browser):
+        tab = await browser.tab()
+
+        async def until(expression):
+            while not await value_of(tab.session.send("Runtime.evaluate", expression=expression)):
+                await asyncio.sleep(0.02)
+
+        await tab.session.call("Page.navigate", url=url)
+        await until("frames.length && document.readyState == 'complete'")
+        for height in (120, rest._FOLDED_HEIGHT):  # at the first, a strip of the page shows
+            monkeypatch.setattr(rest, "_FOLDED_HEIGHT", height)
+            browser.rest()
+            await until("outerHeight < 200")
+            await browser.wake()
+            await until("outerHeight == 720 && innerHeight == 720")
+            await tab.session.call("Page.captureScreenshot")
+            site.reports.clear()
+            mouse = Mouse(tab.session)
+            mouse.press(Point(20, 700))
+            await mouse.release(Point(20, 700))
+            assert await asyncio.to_thread(site.reported, 1) == ["1"]
+
+    async def run():
+        async with AsyncExitStack() as stack:
+            for _ in range(2):
+                stack.push_async_callback((browser := ContextBrowser(Options())).close)
+                await browser.start(Cli(private_home).env, os.fspath(private_home))
+            await asyncio.wait_for(steps(browser), 60)
+
+    asyncio.run(run())
 
 
 def test_who_may_share_and_with_whom():
