@@ -9,6 +9,7 @@ from browse.capture.camera import Look
 from browse.redaction import Secrets
 from cavebase.text import escape_unsafe
 from cavebrowse import tokens
+from cavebrowse.operations.browser import Eval, Snapshot
 from cavebrowse.operations.model import Call
 from cavebrowse.service.launch_options import is_set
 from cavebrowse.service.repacking import REPACKER
@@ -17,7 +18,6 @@ from cavebrowse.store.ccr import nearly_full
 
 TREE = "a11y"
 _AFTER_THE_ANSWER_SECONDS = 0.004
-_USUAL_TIMEOUT = 26_000
 
 _warned: dict[Store, int | None] = {}  # each percent is told once
 
@@ -61,8 +61,7 @@ async def keep(call: Call, secrets: Secrets, payload: str | bytes, content_type:
 
 
 async def _kept(call: Call, store: Store, put: Callable[[], str]) -> Kept:
-    """A locked store must not use up the call's time, which would be blamed on the page."""
-    seconds = (getattr(call.args, "timeout", None) or _USUAL_TIMEOUT) / 2000
+    seconds = _patience(call)
     try:
         handle = await asyncio.wait_for(asyncio.to_thread(put), seconds)
     except StoreError as error:
@@ -73,6 +72,13 @@ async def _kept(call: Call, store: Store, put: Callable[[], str]) -> Kept:
     is_news, _warned[store] = percent != _warned.get(store), percent
     warning = f"{nearly_full(percent, call.frontend)}; " if percent and is_news else ""
     return Kept(handle, warning + handle)
+
+
+def _patience(call: Call) -> float | None:
+    """A locked store must not use up the call's time, which would be blamed on the page."""
+    if isinstance(call.args, Snapshot | Eval) and call.args.timeout:
+        return max(1, call.args.timeout / 2000)
+    return None
 
 
 async def keep_start(

@@ -17,14 +17,14 @@ class ExpiringStore(Store):
         super().__init__(path, max_bytes)
         self._retention, self._home = retention, home
 
-    def put(self, payload: bytes, content_type: str, notes: bytes = b"") -> str:
+    def put_packed(self, digest: str, packed: bytes, content_type: str, notes: bytes = b"") -> str:
         try:
-            return super().put(payload, content_type, notes)
+            return super().put_packed(digest, packed, content_type, notes)
         except StoreError as error:
             if error.code != "cave_ccr_budget_exceeded":
                 raise
         self._sweep(_SWEEP_SECONDS_WHEN_FULL)
-        return super().put(payload, content_type, notes)
+        return super().put_packed(digest, packed, content_type, notes)
 
     def record(self, content_type: str, tokens_before: int, tokens_after: int) -> None:
         super().record(content_type, tokens_before, tokens_after)
