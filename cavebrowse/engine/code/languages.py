@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cache, lru_cache
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
@@ -83,8 +84,14 @@ def parse(source: bytes, language: str) -> tree_sitter.Tree | None:
         grammars = [_grammar(name) for name in LANGUAGES[language].grammars]
     except ImportError:
         return None
+    if language == "python":  # the grammar lacks 3.15's lazy imports; offsets must stay the same
+        source = re.sub(rb"(?m)^([ \t]*)(lazy +)(import|from)\b", _without_lazy, source)
     trees = (Parser(grammar).parse(source) for grammar in grammars)
     return next((tree for tree in trees if not tree.root_node.has_error), None)
+
+
+def _without_lazy(statement: re.Match[bytes]) -> bytes:
+    return (statement[1] + statement[3]).ljust(len(statement[0]))
 
 
 @cache

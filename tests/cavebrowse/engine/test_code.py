@@ -13,6 +13,7 @@ STEPS = "\n".join(f"        hidden_step({n}, total);" for n in range(6))
 # Each has STEPS in its bodies. Everything else must survive.
 SOURCES = {
     "python": """import os
+lazy from json import loads
 class Cart(Base):
     limit: int = 3
     @property
