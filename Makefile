@@ -1,9 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 UV := .tools/bin/uv
+PACKAGES := a11y browse cavebase cavebrowse policies
 unexport PYTHONDONTWRITEBYTECODE  # the tests start Python hundreds of times
 
-.PHONY: setup demo xvfb test test-hosts components rows shop lint lock
+.PHONY: setup demo xvfb test test-hosts test-windows components rows shop lint lock
 
 setup: .venv/installed
 	$(BIN)/cavebrowse install
@@ -27,6 +28,11 @@ test-hosts: setup $(UV)
 	CAVEMAN_BROWSE_CHROME="$$($(BIN)/cavebrowse install | cut -d' ' -f2-)" \
 	tests/hosts/isolated.sh "$(DIR)" $(CURDIR)/$(BIN)/pytest -q --timeout 900 \
 		--basetemp /var/tmp/homes tests/hosts -k "$(K)"
+
+# Needs Debian's wine and wine64, and micromamba for conda-forge's Windows Python.
+test-windows: setup $(UV)
+	@test -n "$(DIR)" || { echo "give DIR=FOLDER, outside the project, to install into"; exit 2; }
+	$(BIN)/python -m tests.windows.wine "$(DIR)" $(UV) $(or $(TESTS),@tests/windows/suite.txt)
 
 COMPONENTS := esbuild@0.28 react@19 react-dom@19 @mui/material@9 @mui/x-date-pickers@9 \
 	@emotion/react@11 @emotion/styled@11 antd@6 dayjs@1 radix-ui@1 vue@3 element-plus@2 \
@@ -64,6 +70,7 @@ lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
+	$(BIN)/mypy --strict --platform win32 --cache-dir .mypy_cache/win32 $(PACKAGES)
 	$(BIN)/lint-imports
 
 lock: $(UV)
@@ -74,7 +81,7 @@ $(UV):
 	$(PYTHON) -m venv .tools
 	.tools/bin/pip install -q uv==0.13.15
 
-.venv/installed: pyproject.toml requirements.lock bin/cavebrowse | $(UV)
+.venv/installed: pyproject.toml requirements.lock bin/cavebrowse scripts/wheel_hooks.py | $(UV)
 	$(UV) venv -q --allow-existing --python $(PYTHON) .venv
 	$(UV) pip install -q --python .venv -r requirements.lock -e . --reinstall-package cavebrowse
 	touch $@

@@ -12,7 +12,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 PAGES = Path(__file__).parent.parent / "fixtures" / "html"
-PROGRAM = Path(sys.executable).with_name("cavebrowse")
+PROGRAM = (sys.executable, "-m", "cavebrowse")
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
@@ -22,7 +22,7 @@ class QuietHandler(SimpleHTTPRequestHandler):
 
 def run(*words: str, shown: int | None = None) -> str:
     print("\n$ cavebrowse", shlex.join(words), flush=True)
-    output = subprocess.run([PROGRAM, *words], stdout=subprocess.PIPE, text=True, check=True).stdout
+    output = subprocess.check_output([*PROGRAM, *words], encoding="utf-8")
     print(output.rstrip() if shown is None else f"{output[:shown]}… ({len(output):,} characters)")
     return output
 
@@ -30,7 +30,7 @@ def run(*words: str, shown: int | None = None) -> str:
 def main() -> None:
     server = ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=str(PAGES)))
     threading.Thread(target=server.serve_forever, daemon=True).start()
-    with tempfile.TemporaryDirectory() as home:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:  # its log may be open
         os.environ["CAVEMAN_HOME"] = home
         try:
             view = run("snapshot", f"127.0.0.1:{server.server_port}/orders.html", "ORD-0173")

@@ -74,8 +74,11 @@ def find_browser(env: Mapping[str, str]) -> str:
 
 def _candidates(env: Mapping[str, str]) -> Iterator[str]:
     if IS_WINDOWS:
+        # An MCP host passes on only a few variables.
+        usual = f"{env.get('SYSTEMDRIVE', 'C:')}/Program Files"
+        folders = [*filter(None, map(env.get, _WINDOWS_FOLDERS)), usual, f"{usual} (x86)"]
         for name, program in _WINDOWS_PROGRAMS:
-            for folder in filter(None, map(env.get, _WINDOWS_FOLDERS)):
+            for folder in folders:
                 yield os.path.normpath(f"{folder}/{name}/Application/{program}")
         return
     yield from _ON_PATH

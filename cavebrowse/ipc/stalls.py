@@ -16,7 +16,7 @@ from cavebrowse.ipc import wire
 from cavebrowse.ipc.address import SERVICE_MODULE, pid_path
 
 _PAUSE_SECONDS = 2  # a shorter stop goes unnoticed
-_STATUS_SECONDS = 10
+_BUSY_SECONDS = 10  # for `status`, and a call whose timeout is for each of its steps
 _CALL_SECONDS = 30
 _RESCUE_SECONDS = 12  # past its deadline, the service gets a stuck page back
 _SILENT_SECONDS = 660  # no call runs this long without a word
@@ -38,7 +38,8 @@ class Watch:
         name, fields = self._asked
         timeout = (fields.get("timeout") or 0) / 1000
         if not is_accepted:
-            most = timeout or (_STATUS_SECONDS if name == "status" else _CALL_SECONDS)
+            least = _PAUSE_SECONDS if name in (*_ENDS_AT_ITS_TIMEOUT, "rows") else _BUSY_SECONDS
+            most = max(timeout, least) if timeout or name == "status" else _CALL_SECONDS
             return waited >= most or (waited >= _PAUSE_SECONDS and service_of(self._home)[1])
         if timeout and name in _ENDS_AT_ITS_TIMEOUT:
             if waited > timeout + (fields.get("wait") or 0) / 1000 + _RESCUE_SECONDS:
