@@ -9,6 +9,9 @@ import pytest
 from browse.actions import keys
 from browse.chrome import confinement, platform, sandbox
 from cavebase.system import processes
+from cavebrowse import machine
+from cavebrowse.operations.model import Call
+from cavebrowse.operations.setup import Install
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="of Linux")
 NO_SANDBOX = "[1:1:FATAL:zygote_host_impl_linux.cc:128] No usable sandbox! If you are running on"
@@ -106,3 +109,18 @@ def test_files_go_to_and_from_a_browser_that_sees_only_its_own_folder(cli, site)
 )
 def test_macos_editing_keys(chord, command):
     assert keys.mac_command(*keys.read_chord(chord)) == command
+
+
+@linux_only
+@pytest.mark.parametrize(("restricted", "wanted"), [("1", "chrome"), ("0", None)])
+def test_install_replaces_a_download_that_apparmor_would_stop(
+    bare, tmp_path, monkeypatch, restricted, wanted
+):
+    (tmp_path / "apparmor").write_text(restricted)
+    program(tmp_path / ".cache/ms-playwright/chromium-1/chrome-linux64/chrome")
+    ran = [[None]]
+    monkeypatch.setattr(confinement, "programs", lambda _: [])
+    monkeypatch.setattr(machine, "freedesktop_os_release", lambda: {"ID": "ubuntu"})
+    monkeypatch.setattr(machine, "_run", ran.append)
+    machine.install(Call(Install(), "/", bare))
+    assert ran[-1][-1] == wanted

@@ -25,8 +25,9 @@ def launching(cli):
         from pip._vendor.distlib.scripts import ScriptMaker
 
         del cli.env["CAVEMAN_BROWSE_CDP"]
-        (folder := cli.home / "Program Files (x86)/Microsoft/Edge/Application").mkdir(parents=True)
+        folder = Path("C:/Program Files (x86)/Microsoft/Edge/Application")
+        folder.mkdir(parents=True, exist_ok=True)
         ScriptMaker(None, str(folder)).make("msedge = stand_in:main")
-        cli.env["SYSTEMDRIVE"] = str(cli.home)
+        cli.env.pop("PROGRAMFILES(X86)", None)  # as an MCP host would
         cli.env["PYTHONPATH"] = str(Path(__file__).parent)
     return cli
