@@ -4,7 +4,7 @@ UV := .tools/bin/uv
 PACKAGES := a11y browse cavebase cavebrowse policies
 unexport PYTHONDONTWRITEBYTECODE  # the tests start Python hundreds of times
 
-.PHONY: setup demo xvfb test test-hosts test-windows components rows shop lint lock
+.PHONY: setup demo test desktop test-slow test-hosts test-windows components rows shop lint lock
 
 setup: .venv/installed
 	$(BIN)/cavebrowse install
@@ -12,15 +12,18 @@ setup: .venv/installed
 demo: setup
 	$(BIN)/python scripts/demo.py
 
-# For the tests of a browser with a window.
-xvfb:
-	@if command -v apt-get >/dev/null && ! { command -v Xvfb && command -v xdotool; } >/dev/null; then \
+test: setup
+	$(BIN)/pytest -q -n 2 -m "not slow"
+
+# For the tests of a browser with a window, and of a grid.
+desktop:
+	@if command -v apt-get >/dev/null && ! { command -v Xvfb && command -v xdotool && command -v chromedriver; } >/dev/null; then \
 		apt="$$([ "$$(id -u)" = 0 ] || echo sudo) env DEBIAN_FRONTEND=noninteractive apt-get -qq"; \
-		$$apt update && $$apt install -y xvfb xdotool >/dev/null; \
+		$$apt update && $$apt install -y xvfb xdotool chromium-driver >/dev/null; \
 	fi
 
-test: setup xvfb
-	$(BIN)/pytest -q -n 2
+test-slow: setup desktop
+	$(BIN)/pytest -q -n 2 -m slow
 
 test-hosts: setup $(UV)
 	@test -n "$(DIR)" || { echo "give DIR=FOLDER, outside the project, to install into"; exit 2; }

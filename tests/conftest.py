@@ -1,5 +1,6 @@
 import os
 import signal
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -11,6 +12,7 @@ from tests.support.driver import Driver
 from tests.support.site import Site
 
 HOSTS_VARIABLES = ("CLAUDE", "CODEX_", "GEMINI_CLI_", "QWEN_", "PI_", "HERMES_", "OPENCLAW_")
+SLOW = tuple(Path(__file__).with_name("slow.txt").read_text().splitlines()[1:])
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -27,6 +29,11 @@ def pytest_configure():
     for name in list(os.environ):  # these would lead past the temporary HOME, to real settings
         if name.startswith(HOSTS_VARIABLES):
             del os.environ[name]
+
+
+def pytest_itemcollected(item):
+    if item.nodeid.startswith(SLOW):
+        item.add_marker("slow")
 
 
 @pytest.fixture(autouse=True)

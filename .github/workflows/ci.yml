@@ -25,6 +25,7 @@ jobs:
       - run: make lint
         if: matrix.os == 'ubuntu-latest' && matrix.python == '3.11'
       - run: make test
+      - run: make test-slow
 
   windows:
     strategy:

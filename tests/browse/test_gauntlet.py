@@ -13,7 +13,7 @@ TRAPS = gauntlet.CASES.with_name("traps")
 
 def cases_in(folder):
     for case in json.loads((folder / "cases.json").read_text("utf-8")):
-        yield pytest.param(folder, case, id=case["name"])
+        yield pytest.param(folder, case, id=f"{folder.name}-{case['name']}")
 
 
 @pytest.mark.parametrize(("folder", "case"), [*cases_in(gauntlet.CASES), *cases_in(TRAPS)])

@@ -89,7 +89,7 @@ def with_uids(look):
     return uids
 
 
-@pytest.mark.parametrize("seed", SEEDS[-1:] if ROUNDS < 50 else SEEDS)
+@pytest.mark.parametrize("seed", SEEDS)
 def test_random_changes_in_and_around_long_lists(shared_cli, site, seed):
     chance = random.Random(seed)
     ways = Counter()
@@ -97,7 +97,7 @@ def test_random_changes_in_and_around_long_lists(shared_cli, site, seed):
     async def work(tab, camera):
         last = await camera.look(tab)
         was = await assert_fresh(tab, last, "nothing")
-        for _ in range(ROUNDS):
+        for _ in range(ROUNDS // 2):
             uids, plain_uids = with_uids(last), with_uids(was)
             if chance.random() < 0.85:
                 what = (await tab.session.call("Runtime.evaluate", expression="change()"))["result"]

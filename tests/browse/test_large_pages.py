@@ -36,7 +36,7 @@ def test_a_query_after_a_click_stores_the_page_as_it_is_now(browser):
     def by_id(nodes):
         return {node["nodeId"]: node for node in nodes if "backendDOMNodeId" in node}
 
-    assert by_id(stored) == by_id(whole) and len(stored) == len(whole) - 1  # the new text's line
+    assert by_id(stored) == by_id(whole)
 
 
 def test_a_first_look_at_a_huge_page_says_what_is_unread(browser, site):

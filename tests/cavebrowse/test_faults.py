@@ -186,6 +186,7 @@ def test_a_page_over_the_limit_is_refused_with_a_way_forward(browser, site):
     )
     assert "over the limit" in browser.run("snapshot", url).err
     browser("eval", "big.innerHTML = '<i></i>'.repeat(80001), 0")
+    assert "elements not read yet" in browser("snapshot")
     assert "give --timeout 120000" in browser.run("snapshot").err
     assert "# Small" in browser("snapshot", "--timeout", 120000)
     browser("eval", "big.remove()")

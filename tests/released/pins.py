@@ -32,6 +32,8 @@ def breaks(old, new, where=""):
     elif isinstance(old, list) and isinstance(new, list) and len(new) >= len(old):
         for at, item in enumerate(old):
             yield from breaks(item, new[at], f"{where}/{at}")
+    elif where.endswith("/(required)"):  # an argument may become optional
+        yield from (f"{where} has gained {name}" for name in {*new.split()} - {*old.split()})
     elif old != _UNSEEN and (old != new or type(old) is not type(new)):
         yield f"{where} was {old!r} and is {new!r}"
 
