@@ -1,4 +1,4 @@
-"""What many sessions cost in memory and in time, against the release.
+"""What sessions that share a Chrome cost: memory against the release, time against --unshared.
 
 Memory is the proportional set size (PSS) of the service and all its Chromes, so this needs Linux.
 Other Chromes on the machine take a share of the program's pages, so end them first.
@@ -28,9 +28,11 @@ def megabytes(version: Version) -> float:
     return total / 2**20
 
 
-def look(version: Version, url: str, session: str) -> float:
+def look(version: Version, url: str, session: str, *flags: str) -> float:
     start = time.perf_counter()
-    if url.rpartition("/")[2] not in version("snapshot", url, "--full", "--session", session):
+    if url.rpartition("/")[2] not in version(
+        "snapshot", url, "--full", "--session", session, *flags
+    ):
         raise SystemExit(f"{url} was not shown")
     return time.perf_counter() - start
 
@@ -46,10 +48,10 @@ def memory(version: Version, origin: str, sessions: int) -> tuple[float, float]:
     return used
 
 
-def times(version: Version, origin: str) -> dict[str, float]:
+def times(version: Version, origin: str, *flags: str) -> dict[str, float]:
     steps = {}
     for session in ("first", "second"):
-        steps[f"The {session} session starts"] = look(version, f"{origin}/3/Cold", session)
+        steps[f"The {session} session starts"] = look(version, f"{origin}/3/Cold", session, *flags)
         for rows in (3, 200):
             loads = [look(version, f"{origin}/{rows}/Load{n}", session) for n in range(3)]
             steps[f"It opens {rows} rows ({session})"] = statistics.median(loads)
@@ -66,20 +68,21 @@ def main() -> None:
     server = ThreadingHTTPServer(("127.0.0.1", 0), Pages)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     origin = f"http://127.0.0.1:{server.server_port}"
-    print("| | Today | The release | Ratio |")
+    print("| | Shared | The release, or --unshared | Ratio |")
     with both() as versions:
         if args.sessions:
             used = (memory(version, origin, args.sessions) for version in versions)
             for when, ours, theirs in zip(("just used", "at rest"), *used, strict=True):
                 figures = f"{ours:,.0f} MB | {theirs:,.0f} MB | {ours / theirs:.2f}"
                 print(f"| {args.sessions} sessions, {when} | {figures} |", flush=True)
-        samples: dict[str, dict[Version, list[float]]] = defaultdict(lambda: defaultdict(list))
+        samples: dict[str, dict[bool, list[float]]] = defaultdict(lambda: defaultdict(list))
         for number in range(args.rounds):
-            for version in versions[:: -1 if number % 2 else 1]:
-                for step, seconds in times(version, origin).items():
-                    samples[step][version].append(seconds * 1000)
-        for step, by_version in samples.items():
-            ours, theirs = (statistics.median(by_version[version]) for version in versions)
+            for is_shared in (True, False)[:: -1 if number % 2 else 1]:
+                flags = () if is_shared else ("--unshared",)
+                for step, seconds in times(versions[0], origin, *flags).items():
+                    samples[step][is_shared].append(seconds * 1000)
+        for step, by_way in samples.items():
+            ours, theirs = (statistics.median(by_way[is_shared]) for is_shared in (True, False))
             print(f"| {step} | {ours:,.0f} ms | {theirs:,.0f} ms | {ours / theirs:.2f} |")
 
 
