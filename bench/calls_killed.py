@@ -178,14 +178,17 @@ class Run:
 
 def left_behind(seen: set[psutil.Process], home: str) -> list[str]:
     """Those that were seen, and any other that was given a path in this run's folder."""
-    psutil.wait_procs(seen, 20)
-    left = []
-    for process in psutil.process_iter():
-        with suppress(psutil.Error):
-            if process.status() != psutil.STATUS_ZOMBIE:
-                if process in seen or home in " ".join(process.cmdline()):
-                    left.append(f"process {process.pid} ({process.name()}) is left")
-    return left + [f"{path.name} is left" for path in Path(home, "tmp").iterdir()]
+    deadline = time.monotonic() + 20
+    while True:
+        left = [f"{path.name} is left" for path in Path(home, "tmp").iterdir()]
+        for process in psutil.process_iter():
+            with suppress(psutil.Error):
+                if process.status() != psutil.STATUS_ZOMBIE:
+                    if process in seen or home in " ".join(process.cmdline()):
+                        left.append(f"process {process.pid} ({process.name()}) is left")
+        if not left or time.monotonic() > deadline:
+            return left
+        time.sleep(0.2)
 
 
 def faults_of(run: Run, home: str) -> list[str]:
