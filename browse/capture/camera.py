@@ -171,6 +171,8 @@ class Camera:
             with suppress(Unfit):
                 found = readings, look.page, reader.mark
                 look.rest = Rest.first(await compute(look.page.lines.size, LongLists, *found))
+        if reader.rehearsal:
+            await reader.rehearsal
         return look
 
     async def _page(self, tab: Tab, readings: list[Reading]) -> Page:

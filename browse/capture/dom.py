@@ -172,6 +172,10 @@ class Dom:
             for index, value in zip(rare.index, rare.value, strict=True)
         }
 
+    def make_indexes(self) -> None:
+        for name in ("index_of", "_ends", "with_attributes", "_texts", "_by_style", "_drawn_texts"):
+            getattr(self, name)
+
     def forget_styles(self) -> None:
         """Frees the indexes that only the first description of a page needs."""
         for name in ("_by_style", "_texts"):

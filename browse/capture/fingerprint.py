@@ -59,6 +59,9 @@ async def take_fingerprint(tab: Tab) -> Fingerprint:
     frames = list(tab.frames)
     documents = [frame.document for frame in frames]
     # In this order, since the scripts bring the counters up to date.
+    if len(frames) == 1 and (main := frames[0]).world is not None:  # so both can be sent at once
+        own, process = await asyncio.gather(_of_frame(main, main.session), _of_process(main))
+        return Fingerprint({documents[0]: own or FramePrint()}, {main.session: process})
     prints = await asyncio.gather(*(_of_frame(frame, tab.session) for frame in frames))
     roots = [f for f, taken in zip(frames, prints, strict=True) if taken and f.is_local_root]
     processes = await asyncio.gather(*map(_of_process, roots))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from a11y.tree import payload
-from browse.capture import dom_changes, hovering, listeners, long_lists, undrawn, walking
+from browse.capture import dom_changes, hovering, listeners, long_lists, skeleton, undrawn, walking
 from browse.capture.dom import STYLES, Dom, read_snapshot
 from browse.capture.fingerprint import Fingerprint, FramePrint
 from browse.capture.patch import patched
@@ -35,6 +35,7 @@ class Reader:
     ) -> None:
         self.unread = 0  # frames on show that failed to load, are loading, or do not answer
         self.mark: Mark | None = None
+        self.rehearsal: asyncio.Future[None] | None = None
         self._tab = tab
         self._fingerprint = fingerprint
         self._secrets = secrets
@@ -75,8 +76,8 @@ class Reader:
         if frame.parent is None and not (frame.is_pdf or fingerprint.opaque or has_long_text):
             self.mark = await long_lists.mark(self._tab, fingerprint.elements)
         snapshot = None
+        styles = [*STYLES, *fingerprint.extra_styles.split()]
         if session not in self._doms:
-            styles = [*STYLES, *fingerprint.extra_styles.split()]
             snapshot = session.send("DOMSnapshot.captureSnapshot", computedStyles=styles)
         delegated = listeners.ask_delegated(frame)
         revealed = hovering.ask(frame)
@@ -88,6 +89,10 @@ class Reader:
             del data, snapshot  # tens of megabytes, of a large page
         if (dom := self._doms[session].get(frame.id)) is None:
             raise ProtocolError("a snapshot", "a frame is not laid out")
+        if asked:  # Chrome and we are each idle while the other works on the tree
+            if self.mark and frame.parent is None:
+                self.rehearsal = asyncio.ensure_future(skeleton.rehearse(frame, self.mark, styles))
+            await compute(len(dom.ids), dom.make_indexes)
         kept = await self._brought_up_to_date(old, dom, fingerprint) if old and may_reuse else None
         if kept:
             tree, raw = kept

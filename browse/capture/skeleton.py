@@ -14,6 +14,7 @@ from a11y.tree import payload
 from browse.capture.dom import TEXT, Box, Boxes, Document, Dom, Nodes, TextBoxes
 from browse.cdp.connection import CdpSession
 from browse.page.frames import Frame, remote_object
+from cavebase.errors import CaveError
 
 PSEUDOS = ("::before", "::after", "::marker")
 _MOST_PSEUDOS = 400
@@ -89,6 +90,12 @@ async def ask(frame: Frame, ids: list[int], name: str, *args: object) -> Told:
     told, *nodes = (each["value"] for each in found["deepSerializedValue"]["value"])
     ids.extend(node["backendNodeId"] for node in nodes)
     return payload.decode(told.encode(), Told)
+
+
+async def rehearse(frame: Frame, mark: Mark, styles: list[str]) -> None:
+    """The first run takes several times as long as the next, mostly to learn the ids."""
+    with suppress(Unfit, CaveError):
+        await ask(frame, mark.ids, "likelySkeleton", mark.number, styles)
 
 
 def items_of(dom: Dom, indexes: Iterable[int]) -> Iterator[Item]:

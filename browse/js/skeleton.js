@@ -89,7 +89,7 @@ function describeNodes(childrenOf, numbers, styleNames, most, runs) {
   return {isAll: nodes.length < most, told: JSON.stringify({runs, nodes, styles: [...styles.keys()], frame}, wellFormed)};
 }
 
-// Both give the description, and then the nodes that the service has no id for.
+// These give the description, and then the nodes that the service has no id for.
 cave.skeleton = (mark, runs, haveFieldsChanged, styleNames, known) => {
   const left = mark === markNumber ? untouchedOf(runs, haveFieldsChanged) : [];
   if (!left.length || numbered.size > MOST_SKELETON_NODES * 4) return null;
@@ -97,6 +97,10 @@ cave.skeleton = (mark, runs, haveFieldsChanged, styleNames, known) => {
   const {isAll, told} = describeNodes(node => flatChildren(node, leaps), numbered, styleNames, MOST_SKELETON_NODES, left);
   return isAll ? [told, ...[...numbered.keys()].slice(known)] : null;
 };
+
+// With about the runs that the service will choose.
+cave.likelySkeleton = (mark, styleNames, known) =>
+  cave.skeleton(mark, lists.map(({rows}, number) => [number, 13, rows.length - 2]), false, styleNames, known);
 
 cave.beginning = styleNames => {
   const numbers = new Map();
