@@ -1,15 +1,16 @@
 """A DOM snapshot, read for what the accessibility tree leaves out. It is never stored."""
 
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import chain, islice
+from itertools import islice
 from typing import Any, cast
 
 import msgspec
 from msgspec import Struct
 
 from a11y.tree.payload import decode
+from browse.capture import compact
 from browse.capture.clipping import Rect
 
 STYLES = (
@@ -22,6 +23,7 @@ OVERFLOW_X, POSITION, CLIP, CLIP_PATH, FILTER, COLOR, BACKGROUND, FONT, FILL = r
 FLOATING = ("absolute", "fixed")
 ELEMENT, TEXT = 1, 3
 _HUGE = 50_000  # nodes
+_SPARSEST = 8
 
 Box = tuple[float, float, float, float]  # x, y, width, height
 
@@ -84,23 +86,11 @@ def read_snapshot(data: bytes) -> dict[str, "Dom"]:
     return {strings[each.frame_id]: Dom(each, strings) for each in snapshot.documents}
 
 
-class _Bounds(Sequence[Box]):
-    def __init__(self, boxes: Sequence[Box]) -> None:
-        self._numbers = array("d", chain.from_iterable(boxes))
-
-    def __len__(self) -> int:
-        return len(self._numbers) // 4
-
-    def __getitem__(self, box: Any) -> Any:
-        return tuple(self._numbers[box * 4 : box * 4 + 4])
-
-
 def _compact(document: Document) -> None:
-    """Slower to read, in a quarter of the memory."""
     boxes = document.layout
     alike: dict[tuple[int, ...], tuple[int, ...]] = {}
     boxes.styles = [alike.setdefault(each, each) for each in boxes.styles]
-    boxes.bounds = cast(list[Box], _Bounds(boxes.bounds))
+    boxes.bounds = cast(list[Box], compact.Boxes(boxes.bounds))
     for columns in (document.nodes, boxes, document.text_boxes):
         for name in columns.__struct_fields__:
             if (
@@ -124,14 +114,16 @@ class Dom:
         self.facts: set[Any] | None = None  # see dom_changes
         # A node with several boxes keeps its first.
         numbers = range(len(self.boxes.node_index) - 1, -1, -1)
-        self.box_of = dict(zip(reversed(self.boxes.node_index), numbers, strict=True))
+        self.box_of: Mapping[int, int] = dict(
+            zip(reversed(self.boxes.node_index), numbers, strict=True)
+        )
         _, _, width, height = self.bounds(0)
         left, top = document.scroll_offset_x, document.scroll_offset_y
         self.width = document.content_width
         self.viewport: Rect = left, top, left + width, top + height
 
     @cached_property
-    def index_of(self) -> dict[int, int]:
+    def index_of(self) -> Mapping[int, int]:
         return {dom_id: index for index, dom_id in enumerate(self.ids)}
 
     @cached_property
@@ -180,6 +172,13 @@ class Dom:
         """Frees the indexes that only the first description of a page needs."""
         for name in ("_by_style", "_texts"):
             vars(self).pop(name, None)
+
+    def shrink_if_huge(self) -> None:
+        """For when only a few more nodes will be looked up."""
+        if len(self.ids) > _HUGE:
+            self.box_of = compact.Numbers(self.box_of)
+            if max(self.ids) - min(self.ids) < len(self.ids) * _SPARSEST:
+                self.index_of = compact.Numbers(self.index_of)
 
     def role(self, index: int) -> str:
         """As it is written, or else the tag."""

@@ -90,6 +90,7 @@ class LongLists:
         if not splicing.reads_as(rest, page, self.lists, self.runs):
             raise skeleton.Unfit
         self.lineage = splicing.begin_lineage(page, self.lists, self.runs)
+        dom.shrink_if_huge()
 
     def indexes(self, run: Run) -> range:
         return range(self._rows[run.number][run.start], self._rows[run.number][run.stop])

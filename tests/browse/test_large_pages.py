@@ -40,7 +40,7 @@ def test_a_query_after_a_click_stores_the_page_as_it_is_now(browser):
 
 
 def test_a_first_look_at_a_huge_page_says_what_is_unread(browser, site):
-    view = browser("snapshot", site.page(ROWS % (400, "<i hidden></i>" * 75)))
+    view = browser("snapshot", site.page(ROWS % (400, "<i hidden> </i>" * 75)))
     assert re.search(r"\d+ elements not read yet", view) and "ORD-1001" in view
     assert b"ORD-1001" in browser.run("recover", handle(view)).raw
     count = re.search(r'\[(\d+)\] button "Count"', view)[1]
