@@ -27,14 +27,12 @@ class Raw:
     def __init__(self, data: bytes) -> None:
         self._data = data
         self.packed: Packed | None = None
+        if len(data) >= payload.HUGE:
+            frame = zstandard.ZstdCompressor(write_checksum=True).compress(data)
+            self.packed, self._data = Packed(hashlib.sha256(data).hexdigest(), frame), b""
 
     def __bytes__(self) -> bytes:
         return zstandard.decompress(self.packed.frame) if self.packed else self._data
-
-    def pack_if_huge(self) -> None:
-        if len(self._data) >= payload.HUGE:
-            frame = zstandard.ZstdCompressor(write_checksum=True).compress(self._data)
-            self.packed, self._data = Packed(hashlib.sha256(self._data).hexdigest(), frame), b""
 
 
 class Reading(NamedTuple):
@@ -48,7 +46,7 @@ class Reading(NamedTuple):
 
 
 def with_layout(reading: Reading, old: Reading | None, secrets: Secrets) -> Reading:
-    tree, raw = reading.tree, bytes(reading.raw or b"")
+    tree = reading.tree
     facts = layout.describe(reading.dom, tree, reading.listeners, reading.pairs)
     if old:  # a "show password" button makes it a plain field
         facts.passwords |= old.tree.layout.passwords
@@ -56,6 +54,7 @@ def with_layout(reading: Reading, old: Reading | None, secrets: Secrets) -> Read
     for password in layout.typed_passwords(reading.dom, facts.passwords - filled):
         secrets.add_found(password)
     facts.passwords |= filled
+    raw = bytes(reading.raw) if reading.raw and (filled or secrets.pattern) else b""
     if raw and filled:
         raw = without_values(raw, filled)
         tree = payload.decode_frame(raw, tree.document)
@@ -68,8 +67,6 @@ def with_layout(reading: Reading, old: Reading | None, secrets: Secrets) -> Read
     tree.layout = facts
     if tree is not reading.tree:
         reading = reading._replace(tree=tree, raw=Raw(raw))
-    if reading.raw:
-        reading.raw.pack_if_huge()
     reading.dom.forget_styles()
     return reading
 

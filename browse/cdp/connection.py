@@ -5,11 +5,11 @@ import itertools
 import json
 import re
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import msgspec
 
-from a11y.tree.payload import decode
+from a11y.tree.payload import HUGE, decode
 from browse.cdp.transports import Transport
 from browse.errors import ProtocolError, Unavailable
 from cavebase.advice import OPEN
@@ -89,7 +89,7 @@ class Connection:
     def on_message(self, data: bytes | bytearray) -> None:
         # A result is cut out, not parsed: it may be large, and it is stored as it came.
         if (start := _RESULT.match(data)) and (end := _ENDING.search(data, len(data) - 80)):
-            return self._answer(int(start[1]), bytes(memoryview(data)[start.end() : end.start()]))
+            return self._answer(int(start[1]), _cut(data, start.end(), end.start()))
         message = decode(bytes(data), _Message)
         if message.id is not None:
             return self._answer(message.id, bytes(message.result), message.error)
@@ -148,6 +148,13 @@ class CdpSession:
 
 async def result(reply: asyncio.Future[bytes]) -> Json:
     return decode(await reply, dict)
+
+
+def _cut(data: bytes | bytearray, start: int, end: int) -> bytes:
+    if isinstance(data, bytes) or end - start < HUGE:
+        return bytes(memoryview(data)[start:end])
+    del data[end:], data[:start]  # a copy would be the service's peak of memory
+    return cast(bytes, data)
 
 
 def _fail(reply: asyncio.Future[bytes], error: CaveError) -> None:
