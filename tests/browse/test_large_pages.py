@@ -4,6 +4,7 @@ import json
 import re
 
 from tests.support.cli import handle
+from tests.support.driver import Driver
 
 ROWS = """<button onclick="said.append('Counted ')">Count</button><p id=said></p><table><tbody id=rows></table>
 <script>
@@ -25,7 +26,8 @@ def test_rows_that_were_not_read_again_are_still_acted_on_rightly(browser, site)
     assert browser("snapshot", "--full").count("| paid |") == 3
 
 
-def test_a_query_after_a_click_stores_the_page_as_it_is_now(browser):
+def test_a_query_after_a_click_stores_the_page_as_it_is_now(cli, site):
+    browser = Driver(cli, site)  # a session that knows a password reads the page whole
     browser.open(ROWS % (520, ""))
     browser.act('"Pay" in "ORD-1300"', "click")
     answer = browser("snapshot", "paid")

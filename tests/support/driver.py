@@ -38,6 +38,8 @@ class Driver:
 
     def tidy_up(self):
         """Leaves one blank tab, and no event for the next test to find."""
+        if any("type=password" in str(body) for body, *_ in self.site.routes.values()):
+            self.run("close")  # or it would go on hiding the password in other tests' pages
         listing = self.run("tabs").out
         for line in listing.splitlines()[1:]:
             self.run("tabs", "close", line.split()[1])
