@@ -236,7 +236,9 @@ REDRAWN = """<table id=jobs onclick="event.target.value && report(event.target.v
 const row = name => `<tr><td>${name}<td><button value=${name}><b style="pointer-events:none">Stop</b></button>`;
 const draw = (...names) => jobs.innerHTML = '<tr><th>Job<th>Do' + names.map(row).join('');
 draw('Alder', 'Birch');
-jobs.onmousedown = () => { report('press'); scheduler.postTask(() => { CHANGE }, {priority: 'user-blocking'}) }
+jobs.onmousedown = () => report('press');
+// The focus moves after the press's handlers and before the release, which can overtake a task.
+jobs.addEventListener('focusin', () => { CHANGE }, {once: true});
 </script>"""
 
 
