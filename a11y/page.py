@@ -99,6 +99,9 @@ class Page:
     def elements(self) -> dict[Key, Node]:
         return {node.key: node for node in self.root.walk() if node.children} | self.controls
 
+    def own_controls(self) -> Iterator[Node]:
+        return (node for node in self.own_nodes.values() if node.control)
+
     @cached_property
     def own_nodes(self) -> dict[Key, Node]:
         """The blocks and controls outside the kept rows."""

@@ -167,7 +167,7 @@ class Holders:
 
     @cached_property
     def _own_by_kind(self) -> dict[Kind, list[Node]]:
-        return by_kind(node for node in self._page.own_nodes.values() if node.control)
+        return by_kind(self._page.own_controls())
 
     def place(self, node: Node) -> int:
         """Its index among its siblings."""

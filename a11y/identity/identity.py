@@ -224,8 +224,7 @@ class Identities:
     @cached_property
     def _own_by_kind(self) -> dict[Kind, list[Node]]:
         page = self._page
-        own = (node for node in page.own_nodes.values() if node.control)
-        return by_kind(own, without_countdown) if page.kept else self._by_kind
+        return by_kind(page.own_controls(), without_countdown) if page.kept else self._by_kind
 
     def _subject(self, control: Node) -> Subject:
         if control.role not in _HAS_A_SUBJECT or has_destination(control) or _is_around(control):

@@ -275,7 +275,7 @@ class _Builder:
             return
         if dom_id in layout.notices:
             node.states = ("notice",)
-        if raw.ignored and not raw.is_visible:
+        if not raw.is_visible:
             return
         if hidden := layout.labels.get(dom_id):
             prune.make_control(node, hidden.role, hidden.states, layout.hints.get(dom_id, ""))

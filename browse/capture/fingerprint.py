@@ -7,6 +7,7 @@ change of style or layout, whether it came from a stylesheet, a hover or an anim
 import asyncio
 from typing import NamedTuple
 
+from browse.capture.dom import STYLES
 from browse.cdp.connection import CdpSession, result
 from browse.errors import ProtocolError
 from browse.page.frames import Frame
@@ -30,6 +31,10 @@ class FramePrint(NamedTuple):
     extra_styles: str = ""  # that this browser knows and that bear on the tree
 
     @property
+    def styles(self) -> list[str]:
+        return [*STYLES, *self.extra_styles.split()]
+
+    @property
     def has_long_text(self) -> bool:
         return self.longest_text > _LONG_TEXT
 
@@ -50,6 +55,11 @@ class Fingerprint(NamedTuple):
     @property
     def characters(self) -> int:
         return sum(frame.characters for frame in self.frames.values())
+
+    def of(self, frame: Frame) -> FramePrint:
+        if frame.document not in self.frames or frame.session not in self.processes:
+            raise ProtocolError("a snapshot", "a frame navigated")
+        return self.frames[frame.document]
 
     def proves_unchanged_since(self, earlier: "Fingerprint") -> bool:
         return self == earlier and not any(frame.opaque for frame in self.frames.values())

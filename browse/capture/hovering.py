@@ -10,7 +10,7 @@ from browse.capture.dom import VISIBILITY, Dom
 from browse.capture.sight import Why
 from browse.capture.spoken import Spoken
 from browse.errors import ProtocolError
-from browse.page.frames import Frame, remote_object
+from browse.page.frames import Frame, members_of
 
 Pairs = list[tuple[int | None, int]]  # DOM ids: what is pointed at, or None, and what that shows
 
@@ -21,31 +21,23 @@ _BUTTONS = frozenset(("button", "input", "select"))
 
 
 def ask(frame: Frame) -> asyncio.Future[bytes] | None:
-    if frame.world is None:
-        return None
-    options = {"serialization": "deep", "maxDepth": 1}
-    return frame.start(
-        "reveals", by_value=False, executionContextId=frame.world, serializationOptions=options
-    )
+    return None if frame.world is None else frame.start_listing(frame.world, "reveals")
 
 
 async def pairs(frame: Frame, reply: asyncio.Future[bytes] | None) -> Pairs:
     if reply is not None:
         with suppress(ProtocolError):
-            found = await remote_object(reply)
-            if "objectId" in found:
-                frame.session.send("Runtime.releaseObject", objectId=found["objectId"])
-                nodes = found["deepSerializedValue"]["value"]
-                # A node that comes twice is spelled out once.
-                ids = {
-                    each.get("weakLocalObjectReference", -at): each["value"]["backendNodeId"]
-                    for at, each in enumerate(nodes, 1)
-                    if "value" in each
-                }
-                flat = [
-                    ids.get(n.get("weakLocalObjectReference", -at)) for at, n in enumerate(nodes, 1)
-                ]
-                return [(a, b) for a, b in zip(flat[::2], flat[1::2], strict=True) if b is not None]
+            nodes = await members_of(frame.session, reply)
+            # A node that comes twice is spelled out once.
+            ids = {
+                each.get("weakLocalObjectReference", -at): each["value"]["backendNodeId"]
+                for at, each in enumerate(nodes, 1)
+                if "value" in each
+            }
+            flat = [
+                ids.get(n.get("weakLocalObjectReference", -at)) for at, n in enumerate(nodes, 1)
+            ]
+            return [(a, b) for a, b in zip(flat[::2], flat[1::2], strict=True) if b is not None]
     return []
 
 

@@ -9,7 +9,7 @@ from a11y.tree import payload
 from browse import scripts
 from browse.capture import roleless
 from browse.errors import ProtocolError
-from browse.page.frames import Frame, remote_object
+from browse.page.frames import WITH_NODE_IDS, Frame, members_of
 
 
 class _Listener(Struct):
@@ -38,7 +38,7 @@ def ask_delegated(frame: Frame) -> asyncio.Future[bytes] | None:
         contextId=frame.main_world,
         includeCommandLineAPI=True,
         silent=True,
-        serializationOptions={"serialization": "deep", "maxDepth": 1},
+        serializationOptions=WITH_NODE_IDS,
     )
 
 
@@ -46,9 +46,6 @@ async def delegated(frame: Frame, reply: asyncio.Future[bytes] | None) -> list[i
     """DOM node ids. A page that has replaced the built-ins gives none, or anything at all."""
     if reply is not None:
         with suppress(ProtocolError, LookupError, TypeError):
-            found = await remote_object(reply)
-            if "objectId" in found:
-                frame.session.send("Runtime.releaseObject", objectId=found["objectId"])
-                nodes = found["deepSerializedValue"]["value"]
-                return [node["value"]["backendNodeId"] for node in nodes]
+            nodes = await members_of(frame.session, reply)
+            return [node["value"]["backendNodeId"] for node in nodes]
     return []

@@ -17,7 +17,7 @@ from browse.capture.dom import ELEMENT, OVERFLOW_X
 from browse.capture.reading import Reading
 from browse.capture.skeleton import Item, Mark
 from browse.errors import ProtocolError
-from browse.page.frames import remote_object
+from browse.page.frames import members_of
 from browse.page.tab import Tab
 
 _FEWEST_ELEMENTS = 400
@@ -42,13 +42,10 @@ async def mark(tab: Tab, elements: int) -> Mark | None:
                 "Page.getResourceContent", frameId=frame.id, url=address
             )
             texts |= {} if sheet["base64Encoded"] else {address: sheet["content"]}
-    options = {"serialization": "deep", "maxDepth": 1}
-    on = {"executionContextId": await frame.context(), "serializationOptions": options}
-    found = await remote_object(frame.start("markLists", texts, by_value=False, **on))
-    if "objectId" not in found:
+    reply = frame.start_listing(await frame.context(), "markLists", texts)
+    if not (found := await members_of(frame.session, reply)):
         return None
-    frame.session.send("Runtime.releaseObject", objectId=found["objectId"])
-    number, *parents = (each["value"] for each in found["deepSerializedValue"]["value"])
+    number, *parents = (each["value"] for each in found)
     return Mark(number, [each["backendNodeId"] for each in parents], [])
 
 
@@ -79,7 +76,7 @@ class LongLists:
         self.clips = self._may_clip()
         self.has_muted = any("aria-hidden" in each for each in dom.with_attributes.values())
         self.items = self.items_without(self.runs)
-        self.rest = self._without(self.runs, self.items)
+        self.rest = self._reading_of(self.items)
         self._surpluses = {tuple(self.runs): self._surplus(self.rest)}
         tree = structs.replace(self.rest.tree, layout=self.with_counts(self.rest, self.runs))
         rest = Page([tree, *(each.tree for each in readings[1:])])
@@ -124,7 +121,7 @@ class LongLists:
         """Its layout, with what the rows that it lacks add to the page's last line."""
         if (key := tuple(runs)) not in self._surpluses:
             first = self._surpluses[tuple(self.runs)]
-            now = self._surplus(self._without(runs, self.items_without(runs))) if first else {}
+            now = self._surplus(self._reading_of(self.items_without(runs))) if first else {}
             self._surpluses = {tuple(self.runs): first, key: now}
         facts = rest.tree.layout
         counts = {name: getattr(facts, name) + more for name, more in self._surpluses[key].items()}
@@ -135,7 +132,7 @@ class LongLists:
         counts = {name: getattr(whole, name) - getattr(own, name) for name in _COUNTS}
         return {name: count for name, count in counts.items() if count}
 
-    def _without(self, runs: list[Run], items: list[Item]) -> Reading:
+    def _reading_of(self, items: list[Item]) -> Reading:
         whole = self.whole
         dom = skeleton.dom_of(items, (whole.dom.width, *whole.dom.viewport[:2]))
         tree = structs.replace(whole.tree, nodes=self.nodes_of(items))

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from a11y.tree import payload
-from browse.capture import dom_changes, hovering, listeners, long_lists, skeleton, undrawn, walking
-from browse.capture.dom import STYLES, Dom, read_snapshot
+from browse.capture import dom_changes, long_lists, skeleton, undrawn, walking
+from browse.capture.dom import Dom, read_snapshot
 from browse.capture.fingerprint import Fingerprint, FramePrint
 from browse.capture.patch import patched
-from browse.capture.reading import Raw, Reading, focus_holders, with_layout
+from browse.capture.reading import Raw, Reactions, Reading, focus_holders, with_layout
 from browse.capture.skeleton import Mark
 from browse.cdp.connection import CdpSession
 from browse.errors import ProtocolError
@@ -68,19 +68,15 @@ class Reader:
 
     async def _frame(self, frame: Frame) -> Reading:
         document, session = frame.document, frame.session
-        if document not in self._fingerprint.frames or session not in self._fingerprint.processes:
-            raise ProtocolError("a snapshot", "a frame navigated")
-        fingerprint = self._fingerprint.frames[document]
+        fingerprint = self._fingerprint.of(frame)
         old = None if frame.is_pdf else self._earlier.get(document)
         has_long_text = fingerprint.has_long_text
         if frame.parent is None and not (frame.is_pdf or fingerprint.opaque or has_long_text):
             self.mark = await long_lists.mark(self._tab, fingerprint.elements)
-        snapshot = None
-        styles = [*STYLES, *fingerprint.extra_styles.split()]
+        snapshot, styles = None, fingerprint.styles
         if session not in self._doms:
             snapshot = session.send("DOMSnapshot.captureSnapshot", computedStyles=styles)
-        delegated = listeners.ask_delegated(frame)
-        revealed = hovering.ask(frame)
+        reactions = Reactions(frame, self._fingerprint)
         may_reuse = not has_long_text and self._may_reuse(old, fingerprint)
         asked = None if may_reuse or has_long_text else _ask_tree(frame)
         if snapshot:  # read while Chrome makes the tree
@@ -107,10 +103,7 @@ class Reader:
             root = tree.nodes[tree.root].dom_id
             tree, sent = await pdfs.tree(self._tab, frame, root, self._secrets)
             return Reading(frame, tree, dom, Raw(sent), fingerprint, {}, [])
-        awaited = await listeners.delegated(frame, delegated)
-        heard = listeners.read(self._fingerprint.processes[session].listeners, awaited)
-        pairs = await hovering.pairs(frame, revealed)
-        reading = Reading(frame, tree, dom, raw, fingerprint, heard, pairs)
+        reading = Reading(frame, tree, dom, raw, fingerprint, *await reactions.read())
         return await compute(len(tree.nodes), with_layout, reading, old, self._secrets)
 
     def _may_reuse(self, old: Reading | None, fingerprint: FramePrint) -> bool:

@@ -7,10 +7,10 @@ import msgspec
 import zstandard
 
 from a11y.tree import payload
-from browse.capture import hovering, layout, roleless
+from browse.capture import hovering, layout, listeners, roleless
 from browse.capture.covering import without_values
 from browse.capture.dom import Dom
-from browse.capture.fingerprint import FramePrint
+from browse.capture.fingerprint import Fingerprint, FramePrint
 from browse.page.element import Element
 from browse.page.frames import Frame, remote_object
 from browse.redaction import Secrets
@@ -43,6 +43,20 @@ class Reading(NamedTuple):
     fingerprint: FramePrint
     listeners: roleless.Listeners
     pairs: hovering.Pairs
+
+
+class Reactions:
+    """What listens, and what the pointer reveals. It is asked for now, and read later."""
+
+    def __init__(self, frame: Frame, fingerprint: Fingerprint) -> None:
+        self._frame = frame
+        self._own = fingerprint.processes[frame.session].listeners
+        self._delegated, self._revealed = listeners.ask_delegated(frame), hovering.ask(frame)
+
+    async def read(self) -> tuple[roleless.Listeners, hovering.Pairs]:
+        awaited = await listeners.delegated(self._frame, self._delegated)
+        heard = listeners.read(self._own, awaited)
+        return heard, await hovering.pairs(self._frame, self._revealed)
 
 
 def with_layout(reading: Reading, old: Reading | None, secrets: Secrets) -> Reading:

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from msgspec import structs
 
 from a11y.lines.long_lists import Run
-from browse.capture import dom_changes, hovering, listeners, skeleton
-from browse.capture.dom import FILL, STYLES, Dom
+from browse.capture import dom_changes, skeleton
+from browse.capture.dom import FILL, Dom
 from browse.capture.fingerprint import Fingerprint
 from browse.capture.long_lists import LongLists
 from browse.capture.patch import patched
-from browse.capture.reading import Reading, focus_holders, with_layout
+from browse.capture.reading import Reactions, Reading, focus_holders, with_layout
 from browse.capture.skeleton import Item, Unfit
 from browse.redaction import Secrets
 
@@ -41,18 +41,14 @@ async def reread(last: Rest, fingerprint: Fingerprint, secrets: Secrets) -> Rest
         raise Unfit
     if whole.tree.document in secrets.fields:  # only a whole tree is cleared of them
         raise Unfit
-    delegated, revealed = listeners.ask_delegated(frame), hovering.ask(frame)
+    reactions = Reactions(frame, fingerprint)
     fields_changed = (now.values, now.hidden_state) != (first.values, first.hidden_state)
     mark, _, ids = lists.mark
-    styles = [*STYLES, *now.extra_styles.split()]
-    told = await skeleton.ask(frame, ids, "skeleton", mark, last.runs, fields_changed, styles)
+    told = await skeleton.ask(frame, ids, "skeleton", mark, last.runs, fields_changed, now.styles)
     before, old = _with_opened_rows(last, told.runs)
     items = await skeleton.with_pseudos(frame.session, told, ids, before)
     dom = skeleton.dom_of(items, told.frame)
-    awaited = await listeners.delegated(frame, delegated)
-    heard = listeners.read(fingerprint.processes[frame.session].listeners, awaited)
-    pairs = await hovering.pairs(frame, revealed)
-    new = Reading(frame, structs.replace(old.tree), dom, None, now, heard, pairs)
+    new = Reading(frame, structs.replace(old.tree), dom, None, now, *await reactions.read())
     if _reaches_the_rows(lists, told.runs, new):
         raise Unfit
     all_fields = now.hidden_state != old.fingerprint.hidden_state

@@ -13,7 +13,7 @@ from a11y.lines.long_lists import Run
 from a11y.tree import payload
 from browse.capture.dom import TEXT, Box, Boxes, Document, Dom, Nodes, TextBoxes
 from browse.cdp.connection import CdpSession
-from browse.page.frames import Frame, remote_object
+from browse.page.frames import Frame, members_of
 from cavebase.errors import CaveError
 
 PSEUDOS = ("::before", "::after", "::marker")
@@ -75,19 +75,10 @@ class Mark(NamedTuple):
 
 async def ask(frame: Frame, ids: list[int], name: str, *args: object) -> Told:
     """Adds the DOM ids of the nodes that the script has not told of before."""
-    reply = frame.start(
-        name,
-        *args,
-        len(ids),
-        by_value=False,
-        executionContextId=await frame.context(),
-        serializationOptions={"serialization": "deep", "maxDepth": 1},
-    )
-    found = await remote_object(reply)
-    if "objectId" not in found:
+    reply = frame.start_listing(await frame.context(), name, *args, len(ids))
+    if not (found := await members_of(frame.session, reply)):
         raise Unfit
-    frame.session.send("Runtime.releaseObject", objectId=found["objectId"])
-    told, *nodes = (each["value"] for each in found["deepSerializedValue"]["value"])
+    told, *nodes = (each["value"] for each in found)
     ids.extend(node["backendNodeId"] for node in nodes)
     return payload.decode(told.encode(), Told)
 

@@ -19,8 +19,7 @@ function* rulesInForce(holder, outer) {
   }
   for (const rule of rules ?? []) {
     if (!applies(rule)) continue;
-    const own = rule.selectorText;
-    const list = own && outer ? own.replace(/(?<!\\)&/g, () => `:is(${outer})`) : own ?? outer;
+    const list = selectorsOf(rule, outer);
     yield {rule, list};
     if (rule.styleSheet ?? rule.cssRules?.length) yield* rulesInForce(rule.styleSheet ?? rule, list);
   }

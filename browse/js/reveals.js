@@ -52,11 +52,14 @@ function* revealingRules(list, style) {
   }
 }
 
+// With those of the rule that it is nested in.
+const selectorsOf = ({selectorText: own}, outer) =>
+  (own && outer ? own.replace(/(?<!\\)&/g, () => `:is(${outer})`) : own ?? outer);
+
 function* rulesIn(holder, outer) {
   for (const rule of holder.cssRules) {
     if (rule.media?.length && !matchMedia(rule.media.mediaText).matches) continue;
-    const own = rule.selectorText;
-    const list = own && outer ? own.replace(/(?<!\\)&/g, () => `:is(${outer})`) : own ?? outer;
+    const list = selectorsOf(rule, outer);
     if (list && /:hover|:focus/.test(list) && rule.style) yield* revealingRules(list, rule.style);
     if (rule.styleSheet) yield* rulesOf(rule.styleSheet);
     else if (rule.cssRules?.length) yield* rulesIn(rule, list);

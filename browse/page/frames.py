@@ -12,6 +12,7 @@ from browse.events import Journal
 from browse.network.pdf_bodies import MIME_TYPES
 from policies.urls import origin_of
 
+WITH_NODE_IDS = {"serialization": "deep", "maxDepth": 1}
 _START_SECONDS = 1.0  # a navigation that is asked for and has not begun by then never will
 
 
@@ -68,6 +69,16 @@ class Frame:
         """Call `cave[name]` in the isolated world."""
         return await value_of(self.start(name, *args, executionContextId=await self.context()))
 
+    def start_listing(self, context: int, name: str, *args: Any) -> asyncio.Future[bytes]:
+        """For `members_of`."""
+        return self.start(
+            name,
+            *args,
+            by_value=False,
+            executionContextId=context,
+            serializationOptions=WITH_NODE_IDS,
+        )
+
     def start(
         self, name: str, *args: Any, by_value: bool = True, **on: Any
     ) -> asyncio.Future[bytes]:
@@ -92,6 +103,16 @@ async def remote_object(reply: asyncio.Future[bytes]) -> Json:
 
 async def value_of(reply: asyncio.Future[bytes]) -> Any:
     return (await remote_object(reply)).get("value")
+
+
+async def members_of(session: CdpSession, reply: asyncio.Future[bytes]) -> list[Json]:
+    """Of an array that was asked for `WITH_NODE_IDS`, which is then let go. Null has none."""
+    found = await remote_object(reply)
+    if "objectId" not in found:
+        return []
+    session.send("Runtime.releaseObject", objectId=found["objectId"])
+    items: list[Json] = found["deepSerializedValue"]["value"]
+    return items
 
 
 class Frames:
