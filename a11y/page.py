@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from a11y.lines.flow import lay_out
-from a11y.lines.line import Line, LineKey, keys_of
+from a11y.lines.line import LazyKeys, Line, LineKey
 from a11y.lines.long_lists import Kept, walk_but
 from a11y.tree.build import build
 from a11y.tree.hints import name_the_unnamed
@@ -85,7 +85,7 @@ class Page:
 
     @cached_property
     def line_keys(self) -> dict[Line, LineKey]:
-        return keys_of(self.lines)
+        return LazyKeys(self.lines)
 
     @cached_property
     def line_of(self) -> dict[Key, Line]:

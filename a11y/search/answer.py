@@ -117,5 +117,5 @@ def _no_match(canvas: Canvas, index: Index, mode: Mode, within: set[Line] | None
         return canvas.fit(0, lambda _, printer: ([], note))
     if within is None:
         return view.whole(canvas, mode, note)
-    tops = [line for line in index.own if line in within and line.parent not in within]
+    tops = [line for line in index.root.walk() if line in within and line.parent not in within]
     return Outline(view.styled(canvas, mode), tops, index.keys, mode, note).whole(set())

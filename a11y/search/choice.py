@@ -211,7 +211,7 @@ def take_values(selection: Selection, hits: list[Hit], terms: list[Term], limit:
     seen: set[Hashable] = set()
     for hit in hits[:_CANDIDATES]:
         value = hit.passage
-        key = value.text, selection.index.record_of.get(value.line)
+        key = value.text, selection.index.record_of(value.line)
         if value.at not in bare or key in seen or hit.score < _WORTH_MORE * hits[0].score:
             continue
         seen.add(key)

@@ -158,7 +158,7 @@ def context_of(index: Index, line: Line) -> list[Line]:
     headed = line.kind == "heading"
     needs_title = line.length() <= _LONGEST_CONTEXT  # as a price or a button does
     for above in line.ancestors():
-        if needs_title and not headed and index.record_of.get(above) is above:
+        if needs_title and not headed and index.is_record(above):
             if (title := title_of(above)) and title is not line:
                 found.append(title)
                 headed = title.kind == "heading"

@@ -1,11 +1,12 @@
-"""A page's passages, and where each word occurs. Built once per look."""
+"""A page's passages, and where each word occurs."""
 
 import math
-from collections import defaultdict
 from functools import cached_property
+from itertools import chain, filterfalse
 
 from a11y.identity.uids import Mode
 from a11y.lines.line import BAR, Line, Part
+from a11y.lines.long_lists import walk_but
 from a11y.page import Page
 from a11y.render.modes import lines_for
 from a11y.search.passages import (
@@ -17,8 +18,9 @@ from a11y.search.passages import (
     is_long_cell,
     is_run,
 )
-from a11y.search.records import records_among
-from cavebase.words import STOPS, fold, is_unspaced, languages_of, split, stems
+from a11y.search.postings import Postings
+from a11y.search.records import is_marked_record, records_among
+from cavebase.words import STOPS, fold, split
 
 _SMALLEST_PAGE = 30  # passages; on a shorter page, rarity would be mostly chance
 _COLUMNS_OF_A_GRID = 3
@@ -28,32 +30,60 @@ _SHORTEST_PARAGRAPH = 120  # characters
 
 class Index:
     def __init__(self, page: Page, mode: Mode) -> None:
-        self.root, self.keys = lines_for(page, mode)
-        self.title = fold(page.title)
         self.passages: list[Passage] = []
         self.own: dict[Line, range] = {}  # the places of a line's passages
         self.end: dict[Line, int] = {}  # the place after the last passage below a line
-        self.postings: dict[str, list[int]] = defaultdict(list)
-        lines = list(self.root.walk())
-        self.runs = {line for line in lines if is_run(line)}
-        for line in lines:
-            self._add(line, _source(page, line) if mode == "interactive" else line.parts)
-        for line in reversed(lines):
-            self.end[line] = self.end[line.children[-1]] if line.children else self.own[line].stop
-        self.languages = languages_of({word: len(at) for word, at in self.postings.items()})
-        self.stop_words = frozenset[str]().union(*(STOPS[each] for each in self.languages))
-        self.vocabulary = [w for w in self.postings if not (w.isdigit() or is_unspaced(w))]
-        self._by_stem: dict[tuple[str, str], list[str]] = defaultdict(list)
-        for language in self.languages:
-            for word, stem in zip(self.vocabulary, stems(self.vocabulary, language), strict=True):
-                self._by_stem[language, stem].append(word)
+        self.runs: set[Line] = set()
+        self.postings = Postings()
+        self._read(page, mode, {}, set())
 
-    def inflections(self, word: str) -> set[str]:
-        """The page's words that have this word's stem."""
-        found = {word} if word in self.postings else set()
-        for language in self.languages:
-            found.update(self._by_stem.get((language, stems([word], language)[0]), ()))
-        return found
+    def move_to(self, page: Page) -> None:
+        """To a look that has kept rows of this one's. Their passages are taken over."""
+        gone: set[Passage] = set()
+        for line in walk_but(self.root, page.kept_lines):
+            gone.update(self.passages[at] for at in self.own.pop(line))
+            del self.end[line]
+            self.runs.discard(line)
+        for outdated in ("text", "sentences", "headers", "headline", "opening"):
+            vars(self).pop(outdated, None)
+        runs = (kept.among.lines[kept.run] for kept in page.kept)
+        self._read(page, "all", {rows[0]: rows for rows in runs}, gone)
+
+    def _read(
+        self, page: Page, mode: Mode, kept: dict[Line, list[Line]], gone: set[Passage]
+    ) -> None:
+        self.root, self.keys = lines_for(page, mode)
+        self.title = fold(page.title)
+        self._records: dict[Line, set[Line]] = {}
+        earlier, self.passages = self.passages, []
+        skipped = page.kept_lines.difference(kept) if kept else frozenset()
+        added: list[Passage] = []
+
+        def visit(line: Line) -> None:
+            if rows := kept.get(line):
+                self._take_over(rows, earlier)
+                return
+            about = _source(page, line) if mode == "interactive" else line.parts
+            added.extend(self._add(line, about))
+            for child in filterfalse(skipped.__contains__, line.children):
+                visit(child)
+            self.end[line] = len(self.passages)
+
+        visit(self.root)
+        self.postings.replace(gone, added)
+        self.languages = self.postings.languages
+        self.stop_words = frozenset[str]().union(*(STOPS[each] for each in self.languages))
+
+    def _take_over(self, rows: list[Line], earlier: list[Passage]) -> None:
+        start = self.own[rows[0]].start
+        passages, shift = earlier[start : self.end[rows[-1]]], len(self.passages) - start
+        self.passages += passages
+        if shift:
+            for passage in passages:
+                passage.at += shift
+            for line in chain.from_iterable(map(Line.walk, rows)):
+                self.own[line] = range(self.own[line].start + shift, self.own[line].stop + shift)
+                self.end[line] += shift
 
     def rarity(self, occurrences: int) -> float:
         """BM25's inverse document frequency."""
@@ -72,23 +102,25 @@ class Index:
         """The words of each passage of prose, with a space around each."""
         return {p.at: f" {' '.join(p.words)} " for p in self.passages if p.is_prose}
 
-    @cached_property
-    def record_of(self) -> dict[Line, Line]:
-        """The innermost row, item or card that each line is or stands in."""
-        found: dict[Line, Line] = {}
-        for line in self.own:
-            if line.children:
-                if line in found:
-                    found.update(dict.fromkeys(line.children, found[line]))
-                found.update({record: record for record in records_among(line.children)})
-        return found
+    def record_of(self, line: Line) -> Line | None:
+        """The innermost row, item or card that the line is or stands in."""
+        return next(filter(self.is_record, chain([line], line.ancestors())), None)
+
+    def is_record(self, line: Line) -> bool:
+        if (parent := line.parent) is None:
+            return False
+        if is_marked_record(line):
+            return True
+        if parent not in self._records:
+            self._records[parent] = {*records_among(parent.children)}
+        return line in self._records[parent]
 
     @cached_property
     def headers(self) -> dict[Line, Line]:
         """Each row's column headers. A grid that marks none has them in its first row."""
         found: dict[Line, Line] = {}
         current: dict[Line | None, Line | None] = {}
-        for line in self.own:
+        for line in self.root.walk():
             if line.kind == "header":
                 current[line.parent] = line
             elif line.kind == "row" and line.parent not in current:
@@ -120,24 +152,33 @@ class Index:
         lines = (p.line for p in self.passages[self.headline :][:_OPENING_REACH])
         return next((line for line in lines if _is_paragraph(line)), None)
 
-    def _add(self, line: Line, about: list[Part]) -> None:
+    def _add(self, line: Line, about: list[Part]) -> list[Passage]:
         first = len(self.passages)
-        for parts in divide(line) if line.parts not in ([], [""]) else ():
-            at = len(self.passages)
-            passage = Passage(at, line, parts, about if parts is line.parts else parts)
-            self.passages.append(passage)
-            for word in set(passage.words):
-                self.postings[word].append(at)
+        pieces = divide(line) if line.parts not in ([], [""]) else []
+        passages = [
+            Passage(at, line, parts, about if parts is line.parts else parts)
+            for at, parts in enumerate(pieces, first)
+        ]
+        self.passages += passages
         self.own[line] = range(first, len(self.passages))
-        if len(self.own[line]) > 1 and has_cells(line):
-            _mark_long_cells(line, self.passages[first:])
+        if is_run(line):
+            self.runs.add(line)
+        if len(passages) > 1 and has_cells(line):
+            _mark_long_cells(line, passages)
+        return passages
 
 
 def index_of(page: Page, mode: Mode) -> Index:
+    """Looks that share a long list's rows hand one index on."""
     key = f"search {mode}"
-    if key not in page.derived:
-        page.derived[key] = Index(page, mode)
-    index: Index = page.derived[key]
+    shared = page.lineage.derived if page.lineage and mode == "all" else page.derived
+    index: Index | None
+    index, kept_lines = shared.pop(key, (None, frozenset()))
+    if index is None or not (page.kept_lines is kept_lines or page.kept_lines <= kept_lines):
+        index = Index(page, mode)
+    elif mode == "all" and index.root is not page.lines:
+        index.move_to(page)
+    shared[key] = index, page.kept_lines
     return index
 
 

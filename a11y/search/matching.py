@@ -46,9 +46,9 @@ def phrase(index: Index, words: Sequence[str]) -> Matches:
     if any(map(is_unspaced, words)):
         return substring(index, "".join(words))
     if len(words) == 1:
-        inflected = occurrences(index, index.inflections(words[0]))
+        inflected = occurrences(index, index.postings.inflections(words[0]))
         return merged((INFLECTED, inflected), (1, occurrences(index, words)))
-    forms = [index.inflections(word) for word in words]
+    forms = [index.postings.inflections(word) for word in words]
     if not all(forms):
         return {}
     matches: Matches = {}
@@ -70,7 +70,7 @@ def is_same_word(word: str, other: str) -> bool:
 def occurrences(index: Index, words: Iterable[str]) -> Matches:
     matches: Matches = {}
     for word in sorted(words):
-        matches.update(dict.fromkeys(index.postings.get(word, ()), Match(1, word, len(word))))
+        matches.update(dict.fromkeys(index.postings.places(word), Match(1, word, len(word))))
     return matches
 
 
@@ -99,7 +99,7 @@ def relatives(index: Index, word: str) -> Matches:
     if len(word) < _SHORTEST_ROOT or not word.isalpha():
         return {}
     root = word[:_SHORTEST_ROOT]
-    alike = [other for other in index.vocabulary if root in other or other in word]
+    alike = [other for other in index.postings.vocabulary if root in other or other in word]
     derived = [other for other in alike if shares_root(word, other)]
     compounds = [other for other in alike if is_compound(word, other)]
     return merged(

@@ -17,9 +17,12 @@ def records_among(siblings: list[Line]) -> Iterator[Line]:
     counts = Counter(forms)
     for at, (line, form) in enumerate(zip(siblings, forms, strict=True)):
         in_a_run = form is not None and forms[max(0, at - 1) : at + 2].count(form) > 1
-        is_row = line.kind == "row" and BAR in line.parts
-        if line.item or is_row or (in_a_run and counts[form] >= _FEWEST_ALIKE):
+        if is_marked_record(line) or (in_a_run and counts[form] >= _FEWEST_ALIKE):
             yield line
+
+
+def is_marked_record(line: Line) -> bool:
+    return line.item or (line.kind == "row" and BAR in line.parts)
 
 
 def title_of(card: Line) -> Line | None:

@@ -90,7 +90,7 @@ def beside(index: Index, source: Passage) -> Shares:
 
 def reach(index: Index, source: Passage) -> range:
     """The places that a match may lend to. One record says nothing about the next."""
-    record = index.record_of.get(source.line, index.root)
+    record = index.record_of(source.line) or index.root
     return range(index.own[record].start, index.end[record])
 
 
@@ -147,7 +147,7 @@ def _has_only_controls(block: Line) -> bool:
 
 
 def _is_record(index: Index, line: Line) -> bool:
-    return index.record_of.get(line) is line or line.kind in ("row", "options")
+    return index.is_record(line) or line.kind in ("row", "options")
 
 
 # A heading or label lends by how much of it the query covers; neighbours lend regardless.

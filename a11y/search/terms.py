@@ -67,7 +67,9 @@ def exact_first(index: Index, terms: list[Term], within: Container[Line] | None)
 
 
 def _without_stemmed(index: Index, term: Term) -> Term:
-    others = {w for w in index.inflections(term.text) if not matching.is_same_word(term.text, w)}
+    others = {
+        w for w in index.postings.inflections(term.text) if not matching.is_same_word(term.text, w)
+    }
     kept = {at: match for at, match in term.matches.items() if match.found not in others}
     return replace(term, matches=kept)
 
@@ -201,9 +203,11 @@ def corrections(index: Index, word: str, *, of_page: bool = False) -> list[str]:
     """
     if is_unspaced(word) or (len(word) >= matching.LONG_WORD and word in index.text):
         return []
+    postings = index.postings
     near = matching.nearest(
-        word, [*index.vocabulary, *([] if of_page else synonyms.single_words())]
+        word, [*sorted(postings.vocabulary), *([] if of_page else synonyms.single_words())]
     )
+    near.sort(key=lambda each: postings.places(each)[:1] or [len(index.passages)])
     return [each for each in dict.fromkeys(near) if each not in index.stop_words]
 
 
@@ -244,4 +248,4 @@ def is_topic(index: Index, phrase: Phrase) -> bool:
     if is_unspaced(phrase[0]):
         return phrase[0] in index.title
     title = split(index.title)
-    return all(not index.inflections(word).isdisjoint(title) for word in phrase)
+    return all(not index.postings.inflections(word).isdisjoint(title) for word in phrase)
