@@ -4,6 +4,7 @@ import asyncio
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import chain
 
 from a11y.changes import splicing
 from a11y.page import Page
@@ -12,8 +13,9 @@ from browse.capture import joining
 from browse.capture.fingerprint import Fingerprint, FramePrint, take_fingerprint
 from browse.capture.glancing import glance
 from browse.capture.long_lists import LongLists
+from browse.capture.raw import Bytes, Packed, Raw
 from browse.capture.reader import Reader, compute
-from browse.capture.reading import Packed, Reading
+from browse.capture.reading import Reading
 from browse.capture.rereading import Rest, reread
 from browse.capture.skeleton import Unfit
 from browse.errors import ProtocolError
@@ -26,7 +28,7 @@ MAX_ELEMENTS = 150_000
 ALWAYS_READ_ELEMENTS = 80_000
 _ELEMENTS_A_SECOND = 2_000
 _CHARACTERS_AN_ELEMENT = 50  # take as long to read
-_WORTH_JOINING = 500  # lines
+_WORTH_JOINING = 1_000  # elements
 _HUGE = 30_000  # elements
 _ENOUGH_MS = 120_000
 _ATTEMPTS = 5
@@ -44,23 +46,30 @@ class Look:
 
     @property
     def is_whole(self) -> bool:
-        return all(reading.raw is not None for reading in self.readings)
+        return all(reading.is_whole for reading in self.readings)
 
     def payload(self) -> bytes:
         """Chrome's result objects as they came off the wire, one line a frame."""
-        if self.lacks_rows and self.rest:
-            return joining.tree(self.rest)
-        return b"\n".join(bytes(reading.raw or b"") for reading in self.readings)
+        return b"".join(self._bytes().pieces)
 
-    def packed(self) -> Packed | None:
-        """The payload of a huge page, which is better not unpacked."""
+    def packed(self) -> Packed:
         raw = self.readings[0].raw
-        return raw.packed if raw and len(self.readings) == 1 else None
+        is_ready = isinstance(raw, Raw) and len(self.readings) == 1 and raw.packed
+        return is_ready or self._bytes().packed()
+
+    def _bytes(self) -> Bytes:
+        main, *others = self.readings
+        first = joining.tree(self.rest) if self.lacks_rows and self.rest else main.source()
+        lines = [first.to_bytes()]
+        for reading in others:
+            lines += [Bytes(1, [b"\n"]), reading.source().to_bytes()]
+        return Bytes(sum(each.size for each in lines), chain(*(each.pieces for each in lines)))
 
     def layouts(self) -> bytes:
+        layouts = [reading.tree.layout for reading in self.readings]
         if self.lacks_rows and self.rest:
-            return payload.encode_layouts([joining.layout(self.rest)])
-        return payload.encode_layouts([reading.tree.layout for reading in self.readings])
+            layouts[0] = joining.layout(self.rest)
+        return payload.encode_layouts(layouts)
 
     def reading(self, document: str) -> Reading | None:
         return next((each for each in self.readings if each.tree.document == document), None)
@@ -85,7 +94,10 @@ class Camera:
             if tab.crashed:
                 raise _failed("the tab crashed", "open the page again with ", OPEN)
             try:
-                look = await self._look(tab, whole, early, joined and self._can_join())
+                look = await self._look(tab, whole and not (joined and self._can_join()), early)
+                if whole and self._secrets.pattern and not look.is_whole:  # it has found a password
+                    self.last = look
+                    look = await self._look(tab, whole, early)
             except ProtocolError as error:  # most often a navigation in between
                 if attempt == _ATTEMPTS:
                     raise _failed(
@@ -100,9 +112,8 @@ class Camera:
     def _can_join(self) -> bool:
         """Not where a password has become known, which the earlier payload may show."""
         last = self.last
-        if not (last and last.rest and last.rest.lists.whole.raw) or self._secrets.pattern:
-            return False
-        return len(last.readings) == 1 and last.page.lines.size >= _WORTH_JOINING
+        is_large = last is not None and last.fingerprint.elements >= _WORTH_JOINING
+        return is_large and not self._secrets.pattern
 
     def _check_time(self, fingerprint: Fingerprint) -> None:
         """Chrome cannot be stopped while it makes a tree, so a late one is not begun."""
@@ -112,7 +123,7 @@ class Camera:
                 *("give ", TIMEOUT, f" {_ENOUGH_MS}, or read part of it with ", EVAL),
             )
 
-    async def _look(self, tab: Tab, whole: bool, early: bool, joined: bool) -> Look:
+    async def _look(self, tab: Tab, whole: bool, early: bool) -> Look:
         fingerprint = await take_fingerprint(tab)
         if _weight(fingerprint) > MAX_ELEMENTS:
             limit = f"{MAX_ELEMENTS} elements or {MAX_ELEMENTS * _CHARACTERS_AN_ELEMENT} characters"
@@ -136,7 +147,7 @@ class Camera:
             await tab.session.send("Accessibility.getFullAXTree", depth=1)
             fingerprint = await take_fingerprint(tab)
         usable = last is not None and _is_transparent(last)
-        usable &= not whole or joined or bool(last and last.is_whole)
+        usable &= not whole or bool(last and last.is_whole)
         if last and usable and fingerprint.proves_unchanged_since(last.fingerprint):
             return last
         earlier = {each.tree.document: each for each in last.readings} if last else {}
@@ -144,18 +155,13 @@ class Camera:
             first = earlier[last.rest.reading.tree.document] = last.rest.lists.whole
             first.tree.layout.passwords |= last.rest.reading.tree.layout.passwords
         reader = partial(Reader, tab, fingerprint, self._secrets, earlier, may_patch=not whole)
-        if (
-            last
-            and last.rest
-            and (not whole or joined or (usable and _is_unmutated(last, fingerprint)))
-        ):
+        if last and last.rest and (not whole or (usable and _is_unmutated(last, fingerprint))):
             with suppress(Unfit, ProtocolError):
                 rest = await reread(last.rest, fingerprint, self._secrets)
                 readings = await (in_part := reader()).read(rest.reading)
-                may_differ = not whole or (joined and len(readings) == 1)
                 look = Look(await self._page(tab, readings), readings, fingerprint, in_part.unread)
-                return _with_kept_rows(replace(look, rest=rest, lacks_rows=True), last, may_differ)
-        if whole:
+                return _with_kept_rows(replace(look, rest=rest, lacks_rows=True), last, not whole)
+        if whole or (last and _weight(fingerprint) > 2 * _weight(last.fingerprint)):
             self._check_time(fingerprint)
         return await self._with_all_rows(tab, fingerprint, reader(), whole)
 

@@ -1,6 +1,6 @@
 """Which nodes of a document may look different in the accessibility tree than they did."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterator
 
 from browse.capture.dom import Dom
 
@@ -16,10 +16,12 @@ _HOLD_UNSTYLED_NODES = ("select", "canvas")  # the snapshot has no styles for wh
 _FIELDS = ("input", "textarea", "select")
 
 
-def affected(old: Dom, new: Dom, also: Iterable[int], *, all_fields: bool) -> set[int] | None:
+def affected(old: Dom, new: Dom, focused: list[int], *, all_fields: bool) -> set[int] | None:
     """DOM node ids, with their ancestors and whatever they label. None if that cannot be told."""
     changed = {fact[0] for fact in _facts(old) ^ _facts(new)}
-    changed.update(also)
+    changed.update(focused)
+    if any(_is_muted(new, new.index_of[each]) for each in focused if each in new.index_of):
+        return None  # Chrome disregards an aria-hidden that holds the focus
     if all_fields:
         changed.update(new.ids[index] for index in new.tagged(*_FIELDS))
     if not changed or len(changed) > MOST_NODES:
@@ -81,6 +83,11 @@ def _reaches_far(dom: Dom, index: int) -> bool:
     if tag in _FAR_REACHING_TAGS or (tag.startswith("::") and tag != "::marker"):
         return True
     return not _FAR_REACHING_ATTRIBUTES.isdisjoint(dom.attributes(index))
+
+
+def _is_muted(dom: Dom, index: int) -> bool:
+    around = (index, *dom.ancestors(index))
+    return any(dom.attributes(each).get("aria-hidden", "").lower() == "true" for each in around)
 
 
 def _is_inherited(dom: Dom, other: Dom, index: int) -> bool:

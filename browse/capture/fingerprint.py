@@ -19,7 +19,7 @@ _COUNTERS = ("LayoutCount", "RecalcStyleCount")
 
 
 class FramePrint(NamedTuple):
-    url: str = ""
+    setting: str = ""  # its address, its players' states and more that calls for a whole tree
     mutations: int = 0
     values: str = ""  # of fields; a DOM snapshot has these too
     hidden_state: str = ""  # validity, mixed boxes and the like, which it has not
@@ -27,7 +27,7 @@ class FramePrint(NamedTuple):
     elements: int = 0
     characters: int = 0
     longest_text: int = 0
-    opaque: bool = True  # it has state that we cannot watch: ElementInternals, or a media player
+    opaque: bool = True  # it has state that we cannot watch: ElementInternals, or a player in use
     extra_styles: str = ""  # that this browser knows and that bear on the tree
 
     @property

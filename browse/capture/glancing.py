@@ -4,7 +4,8 @@ from a11y.tree import payload
 from browse.capture import skeleton, walking
 from browse.capture.dom import ELEMENT
 from browse.capture.fingerprint import Fingerprint
-from browse.capture.reading import Raw, Reactions, Reading, with_layout
+from browse.capture.raw import Raw
+from browse.capture.reading import Reactions, Reading, with_layout
 from browse.page.frames import Frame
 from browse.redaction import Secrets
 

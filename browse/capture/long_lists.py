@@ -23,7 +23,8 @@ from browse.page.tab import Tab
 _FEWEST_ELEMENTS = 400
 _MOST_SHEETS = 20
 _LARGEST_REST = 10_000  # nodes
-_COUNTS = ("unseen_parts", "unspoken_regions", "nameless_icons", "hover_rows", "context_menus")
+_FLAGS = ("hover_rows", "context_menus")
+_COUNTS = ("unseen_parts", "unspoken_regions", "nameless_icons", *_FLAGS)
 _CLIPS = ("hidden", "clip")
 
 
@@ -125,7 +126,8 @@ class LongLists:
             self._surpluses = {tuple(self.runs): first, key: now}
         facts = rest.tree.layout
         counts = {name: getattr(facts, name) + more for name, more in self._surpluses[key].items()}
-        return structs.replace(facts, **counts)
+        flags = {name: counts[name] > 0 for name in _FLAGS if name in counts}
+        return structs.replace(facts, **counts | flags)
 
     def _surplus(self, rest: Reading) -> dict[str, int]:
         whole, own = self.whole.tree.layout, rest.tree.layout

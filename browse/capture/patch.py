@@ -46,7 +46,7 @@ async def patched(
                 further.add(before.parent)
             if node is None:
                 continue
-            if before and _changes_kind(before, node):
+            if before and (_changes_kind(before, node) or any(map(_is_a_player, (before, node)))):
                 return None
             nodes[node.id] = node
             if node.parent:
@@ -92,3 +92,8 @@ async def _ask(
 def _changes_kind(before: RawNode, now: RawNode) -> bool:
     """A table that turns from layout into data, say, changes the role of all that is in it."""
     return bool(before.children) and not (before.ignored or now.ignored) and before.role != now.role
+
+
+def _is_a_player(node: RawNode) -> bool:
+    """Its controls come and go with it, and no DOM snapshot has them."""
+    return node.role.value in ("Video", "Audio") and bool(node.children)

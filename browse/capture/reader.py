@@ -9,7 +9,8 @@ from browse.capture import dom_changes, long_lists, skeleton, undrawn, walking
 from browse.capture.dom import Dom, read_snapshot
 from browse.capture.fingerprint import Fingerprint, FramePrint
 from browse.capture.patch import patched
-from browse.capture.reading import Raw, Reactions, Reading, focus_holders, with_layout
+from browse.capture.raw import Amended, Raw
+from browse.capture.reading import Reactions, Reading, focus_holders, with_layout
 from browse.capture.skeleton import Mark
 from browse.cdp.connection import CdpSession
 from browse.errors import ProtocolError
@@ -111,12 +112,12 @@ class Reader:
             return False
         if old.tree.document in self._secrets.fields:  # only a whole tree is cleared of them
             return False
-        same = old.raw is not None and fingerprint == old.fingerprint
-        return fingerprint.url == old.fingerprint.url and (same or self._may_patch)
+        same = old.is_whole and fingerprint == old.fingerprint
+        return fingerprint.setting == old.fingerprint.setting and (same or self._may_patch)
 
     async def _brought_up_to_date(
         self, old: Reading, dom: Dom, fingerprint: FramePrint
-    ) -> tuple[payload.Frame, Raw | None] | None:
+    ) -> tuple[payload.Frame, Raw | Amended | None] | None:
         if dom.has_closed_shadow_root():
             return None
         focus = await focus_holders(old, fingerprint)
@@ -129,8 +130,9 @@ class Reader:
             return payload.Frame(tree.document, tree.root, tree.nodes, tree.layout), old.raw
         if stale is None or not self._may_patch:
             return None
-        new = await patched(old.frame.session, tree, stale, self._secrets.hide_in_json, {})
-        return (new, None) if new else None
+        sent: dict[str, bytes] = {}
+        new = await patched(old.frame.session, tree, stale, self._secrets.hide_in_json, sent)
+        return (new, old.source().then(tree.nodes, new.nodes, sent)) if new else None
 
 
 async def compute(nodes: int, function: Callable[..., T], *args: Any) -> T:

@@ -1,48 +1,37 @@
 """One frame as it was read, and how its tree gets its layout facts and loses its secrets."""
 
-import hashlib
 from typing import NamedTuple
 
 import msgspec
-import zstandard
 
 from a11y.tree import payload
 from browse.capture import hovering, layout, listeners, roleless
 from browse.capture.covering import without_values
 from browse.capture.dom import Dom
 from browse.capture.fingerprint import Fingerprint, FramePrint
+from browse.capture.raw import Amended, Raw
 from browse.page.element import Element
 from browse.page.frames import Frame, remote_object
 from browse.redaction import Secrets
-
-
-class Packed(NamedTuple):
-    digest: str  # SHA-256
-    frame: bytes  # zstd
-
-
-class Raw:
-    """A tree as Chrome sent it."""
-
-    def __init__(self, data: bytes) -> None:
-        self._data = data
-        self.packed: Packed | None = None
-        if len(data) >= payload.HUGE:
-            frame = zstandard.ZstdCompressor(write_checksum=True).compress(data)
-            self.packed, self._data = Packed(hashlib.sha256(data).hexdigest(), frame), b""
-
-    def __bytes__(self) -> bytes:
-        return zstandard.decompress(self.packed.frame) if self.packed else self._data
 
 
 class Reading(NamedTuple):
     frame: Frame
     tree: payload.Frame
     dom: Dom
-    raw: Raw | None  # None once the tree has been patched
+    raw: Raw | Amended | None  # None for a part of the tree
     fingerprint: FramePrint
     listeners: roleless.Listeners
     pairs: hovering.Pairs
+
+    @property
+    def is_whole(self) -> bool:
+        """Chrome sent all of it at once."""
+        return isinstance(self.raw, Raw)
+
+    def source(self) -> Amended:
+        assert self.raw is not None
+        return Amended(self.raw) if isinstance(self.raw, Raw) else self.raw
 
 
 class Reactions:
@@ -68,7 +57,9 @@ def with_layout(reading: Reading, old: Reading | None, secrets: Secrets) -> Read
     for password in layout.typed_passwords(reading.dom, facts.passwords - filled):
         secrets.add_found(password)
     facts.passwords |= filled
-    raw = bytes(reading.raw) if reading.raw and (filled or secrets.pattern) else b""
+    raw = (
+        bytes(reading.raw) if isinstance(reading.raw, Raw) and (filled or secrets.pattern) else b""
+    )
     if raw and filled:
         raw = without_values(raw, filled)
         tree = payload.decode_frame(raw, tree.document)

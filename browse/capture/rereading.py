@@ -37,7 +37,7 @@ class Rest(NamedTuple):
 async def reread(last: Rest, fingerprint: Fingerprint, secrets: Secrets) -> Rest:
     lists, whole, frame = last.lists, last.lists.whole, last.reading.frame
     now, first = fingerprint.frames.get(whole.tree.document), whole.fingerprint
-    if not now or now.opaque or now.has_long_text or now.url != first.url:
+    if not now or now.opaque or now.has_long_text or now.setting != first.setting:
         raise Unfit
     if whole.tree.document in secrets.fields:  # only a whole tree is cleared of them
         raise Unfit

@@ -2,7 +2,10 @@
 const LARGE_DOCUMENT = 1000; // elements
 const MOST_COMINGS = 500;
 const LONG_TEXT = 20000; // characters
+const PLAYER_SLIDES_MS = 1000;
+const IN_USE = 'in use';
 
+const playerStates = new WeakMap();
 let census = null;
 let comings = [];
 
@@ -66,4 +69,16 @@ function takeCensus() {
   const {elements, size} = census;
   if (elements < LARGE_DOCUMENT) census = null;
   return {roots, fields, players, size};
+}
+
+// No observer sees a player's own controls, but at rest they follow from this. They slide a while.
+function stateOfPlayer(player) {
+  const {paused, currentTime, duration, volume, muted, readyState, networkState, currentSrc} = player;
+  const isUsed = !paused || player.matches(':hover, :focus-within');
+  const state = [isUsed, currentTime, duration, volume, muted, readyState, networkState, currentSrc,
+    player.offsetWidth, player.offsetHeight, player.textTracks.length, player.getAttribute('controlslist')].join();
+  const last = playerStates.get(player) ?? {state, since: -Infinity};
+  const since = state === last.state ? last.since : performance.now();
+  playerStates.set(player, {state, since});
+  return isUsed || performance.now() - since < PLAYER_SLIDES_MS ? IN_USE : state;
 }

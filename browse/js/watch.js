@@ -191,14 +191,15 @@ cave.fingerprint = () => {
   const {roots, fields, players, size} = takeCensus();
   knownRoots = roots;
   document.documentElement?.getBoundingClientRect(); // brings Chrome's counters up to date
+  const played = players.filter(player => player.controls).map(stateOfPlayer);
   return [
-    `${location.href} ${document.designMode} ${Boolean(document.fullscreenElement)}`,
+    [location.href, document.designMode, Boolean(document.fullscreenElement), ...played].join(' '),
     mutations,
     JSON.stringify(fields.map(valueOf)),
     JSON.stringify(fields.map(hiddenStateOf)),
     document.hasFocus() ? numberOf(focused()) : -1,
     ...size,
-    players.some(player => player.controls) || askPage('report').opaque,
+    played.includes(IN_USE) || askPage('report').opaque,
     CSS.supports('interactivity', 'inert') ? 'interactivity' : '',
   ];
 };

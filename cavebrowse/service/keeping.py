@@ -38,11 +38,7 @@ async def keep_look(call: Call, look: Look) -> Kept:
     def put() -> str:
         handle = look.handles.get(store)
         if not (handle and store.renew(handle)):
-            if packed := look.packed():
-                handle = store.put_packed(*packed, TREE, look.layouts())
-            else:
-                handle = store.put(look.payload(), TREE, look.layouts())
-            look.handles[store] = handle
+            handle = look.handles[store] = store.put_packed(*look.packed(), TREE, look.layouts())
         return handle
 
     known = look.handles.get(store)

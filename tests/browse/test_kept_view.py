@@ -1,8 +1,11 @@
 """A view that is kept or patched always equals a fresh one."""
 
 import asyncio
+import base64
+import io
 import os
 import random
+import wave
 from collections import Counter
 from unittest.mock import AsyncMock, patch
 
@@ -12,6 +15,7 @@ from a11y.changes.diff import changes
 from a11y.identity.uids import Draft, Uids
 from a11y.page import Page
 from a11y.render import view
+from a11y.search import answer
 from a11y.tree.payload import decode_stored
 from browse.actions.devices import Mouse
 from browse.capture.camera import Camera
@@ -25,6 +29,7 @@ from tests.support.trees import canvas
 
 SEEDS = [int(seed) for seed in os.environ.get("KEPT_VIEW_SEEDS", "4,23").split(",")]
 ROUNDS = int(os.environ.get("KEPT_VIEW_ROUNDS", "40"))
+QUERIES = ["ORD-150", "paid", "birches", "cedar note", "aldr", "saved", "card C40", "new", "state"]
 
 
 def in_a_tab(shared_cli, url, work):
@@ -50,6 +55,8 @@ async def assert_fresh(tab, look, after):
     with patch("browse.capture.long_lists.mark", AsyncMock(return_value=None)):
         fresh = await Camera(Secrets()).look(tab, whole=True)
     assert text_of(look) == text_of(fresh), after
+    stored = [Page(decode_stored(each.payload(), each.layouts())) for each in (look, fresh)]
+    assert len({view.whole(canvas(page)) for page in stored}) == 1, after
     return fresh
 
 
@@ -104,12 +111,13 @@ def test_random_changes_in_and_around_long_lists(shared_cli, site, seed):
             else:
                 what = Point(chance.choice([50, 1200]), chance.choice([5, 300, 500]))
                 await Mouse(tab.session).move(what)
+            for _ in range(2):  # what has come under the pointer is hovered a frame later
+                await tab.frames.main.run("paint")
             look = await camera.look(tab, whole=chance.random() < 0.05)
             ways[look.lacks_rows] += 1
             fresh = await assert_fresh(tab, look, what)
-            if look.lacks_rows and look.rest.lists.whole.raw:
-                stored = [Page(decode_stored(e.payload(), e.layouts())) for e in (look, fresh)]
-                assert len({view.whole(canvas(page)) for page in stored}) == 1, what
+            for query in chance.sample(QUERIES, chance.choice([0, 3])):
+                assert len({answer(canvas(e.page, 400), query) for e in (look, fresh)}) == 1, what
             assert [*look.page.controls] == [*fresh.page.controls], what
             assert look.page.lines.size == fresh.page.lines.size, what
             said, places = told(last, look, uids)
@@ -137,8 +145,9 @@ def test_random_changes_in_and_around_long_lists(shared_cli, site, seed):
             "root.firstChild.ariaPressed = 'true'",
         ),
         ("0", "history.pushState(null, '', '/other/')"),
+        ("link = hint.querySelector('a'); link.ariaHidden = 'true'", "link.focus()"),
     ],
-    ids=["ElementInternals", "closed shadow root", "address"],
+    ids=["ElementInternals", "closed shadow root", "address", "focus in aria-hidden"],
 )
 def test_changes_that_no_observer_sees(shared_cli, site, setup, change):
     async def work(tab, camera):
@@ -151,3 +160,36 @@ def test_changes_that_no_observer_sees(shared_cli, site, setup, change):
         await assert_fresh(tab, look, change)
 
     in_a_tab(shared_cli, site.url("restless.html?1"), work)
+
+
+def test_a_player_at_rest_is_not_read_again(shared_cli, site):
+    sound = io.BytesIO()
+    with wave.open(sound, "wb") as file:
+        file.setparams((1, 1, 8000, 0, "NONE", ""))
+        file.writeframes(bytes(80_000))
+    source = base64.b64encode(sound.getvalue()).decode()
+    rows = "".join(f"<p>Line <a href=/{n}>{n}</a>" for n in range(300))
+    page = f"<div id=box><audio id=sound controls src='data:audio/wav;base64,{source}'></audio></div>{rows}"
+
+    async def work(tab, camera):
+        async def after(script):
+            await tab.session.call("Runtime.evaluate", expression=script, awaitPromise=True)
+            return await camera.look(tab)
+
+        await after("sound.readyState > 3 || new Promise(go => sound.oncanplaythrough = go)")
+        for script in (
+            "new Promise(go => { sound.onvolumechange = () => setTimeout(go); sound.muted = true })",
+            "box.ariaHidden = 'true'",
+            "box.ariaHidden = 'false'",
+            "box.inert = true",
+            "box.inert = false",
+            "box.style.visibility = 'hidden'",
+            "box.style.visibility = ''",
+        ):
+            while camera.last.fingerprint.frames[tab.frames.main.document].opaque:
+                await after("new Promise(go => setTimeout(go, 400))")
+            assert not (await after("document.links[0].append('!')")).is_whole
+            await assert_fresh(tab, await after(script), script)
+        assert 'button "unmute"' in text_of(camera.last)
+
+    in_a_tab(shared_cli, site.page(page), lambda *args: asyncio.wait_for(work(*args), 60))

@@ -85,3 +85,23 @@ def test_a_page_that_streams_for_ever_is_shown_while_it_does(browser, site):
 
     view = browser("snapshot", site.route("/stream", stream))
     assert "# Build log" in view and "settled: false" in view and len(sent) < 150
+
+
+def test_a_password_that_a_query_first_finds_is_not_stored(cli, site):
+    browser = Driver(cli, site)
+    browser.open(ROWS % (520, "") + "<input type=password id=word aria-label=Word>")
+    browser("eval", "void (said.textContent = word.value = 'kestrel-4471')")
+    stored = browser.run("recover", handle(browser("snapshot", "ORD-1300"))).raw
+    assert b"ORD-1300" in stored and b"kestrel-4471" not in stored
+
+
+def test_a_page_with_a_hover_button_in_a_kept_row_can_be_recovered(cli, site):
+    browser = Driver(cli, site)
+    items = [f"<li>Note N{n} <a href=/{n}>read</a>" for n in range(600)]
+    items[300] += " <button>Hide</button>"
+    style = "<style>button { visibility: hidden } li:hover button { visibility: visible }</style>"
+    browser.open(f"{style}<p id=said>Notes<ul>{''.join(items)}</ul>")
+    browser("eval", "said.append(' today')")
+    stored = handle(browser("snapshot", "today"))
+    browser("close")
+    assert "Note N300" in browser("recover", stored, "N300")

@@ -1,0 +1,135 @@
+"""The bytes to store for a frame: its tree as Chrome sent it, or that with the nodes sent since."""
+
+import hashlib
+import io
+from array import array
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from itertools import accumulate
+from typing import BinaryIO, NamedTuple
+
+import zstandard
+from msgspec import Struct, field
+
+from a11y.tree import payload
+from a11y.tree.payload import RawNode, Text
+
+_HEAD, _TAIL = b'{"nodes":[', b"]}"
+_PIECE = 2**19  # bytes
+
+
+class Packed(NamedTuple):
+    digest: str  # SHA-256
+    frame: bytes  # zstd
+
+
+class Bytes(NamedTuple):
+    """A huge page's are never held all at once."""
+
+    size: int
+    pieces: Iterable[bytes]
+
+    def packed(self) -> Packed:
+        digest = hashlib.sha256()
+        packer = zstandard.ZstdCompressor(write_checksum=True).compressobj(self.size)
+        frame = []
+        for piece in self.pieces:
+            digest.update(piece)
+            frame.append(packer.compress(piece))
+        return Packed(digest.hexdigest(), b"".join([*frame, packer.flush()]))
+
+
+class Raw:
+    """A tree as Chrome sent it."""
+
+    def __init__(self, data: bytes) -> None:
+        self.size = len(data)
+        self.packed = Bytes(self.size, [data]).packed() if self.size >= payload.HUGE else None
+        self._data = b"" if self.packed else data
+
+    def __bytes__(self) -> bytes:
+        return zstandard.decompress(self.packed.frame) if self.packed else self._data
+
+    def open(self) -> BinaryIO:
+        if self.packed:
+            return zstandard.ZstdDecompressor().stream_reader(self.packed.frame)
+        return io.BytesIO(self._data)
+
+    @cached_property
+    def places(self) -> "_Places":
+        return _Places(self)
+
+
+class Amended(NamedTuple):
+    """Each node as Chrome last sent it."""
+
+    first: Raw
+    outdated: frozenset[str] = frozenset()
+    sent: Mapping[str, bytes] = {}
+
+    def then(
+        self, was: Mapping[str, RawNode], now: Mapping[str, RawNode], sent: Mapping[str, bytes]
+    ) -> "Amended":
+        """`was` and `now` are all of the tree, or the same part of it."""
+        changed = {name for name, node in was.items() if now.get(name) is not node}
+        nodes = {name: node for name, node in self.sent.items() if name not in changed}
+        nodes |= {name: node for name, node in sent.items() if name in now}
+        return Amended(self.first, self.outdated.union(changed, nodes), nodes)
+
+    def to_bytes(self) -> Bytes:
+        if not self.outdated:
+            return Bytes(self.first.size, _read(self.first, [range(self.first.size)]))
+        places, sent = self.first.places, dict(self.sent)
+        parts: list[bytes | range] = []
+        start = 0
+        for span in sorted(places.of(self.outdated), key=lambda span: span.start):
+            if span.start == len(_HEAD) - 1:  # the root stays first
+                parts += [_HEAD, sent.pop(places.root)]
+            else:
+                parts.append(range(start, span.start))
+            start = span.stop
+        parts.append(range(start, places.raw.size - len(_TAIL)))
+        parts += [*(b"," + node for node in sent.values()), _TAIL]
+        return Bytes(sum(map(len, parts)), _read(places.raw, parts))
+
+
+def _read(raw: Raw, parts: Iterable[bytes | range]) -> Iterator[bytes]:
+    with raw.open() as source:
+        for part in parts:
+            if isinstance(part, bytes):
+                yield part
+                continue
+            source.seek(part.start)
+            for start in part[::_PIECE]:
+                yield source.read(min(_PIECE, part.stop - start))
+
+
+class _Head(Struct, gc=False):
+    id: str = field(name="nodeId")
+    parent: str = field(default="", name="parentId")
+    role: Text = Text()
+
+
+class _Places:
+    """Where each node stands in a tree's bytes, with the bracket or comma before it."""
+
+    def __init__(self, raw: Raw) -> None:
+        nodes = payload.undecoded(bytes(raw))
+        self._edges = array("q", accumulate((len(n) + 1 for n in nodes), initial=len(_HEAD) - 1))
+        is_compact = self._edges[-1] + len(_TAIL) == raw.size
+        self.raw = raw if is_compact else Raw(payload.tree_of(nodes))
+        self.root = payload.decode(nodes[0], _Head).id
+        heads = (payload.decode(node, _Head) for node in nodes)
+        # A text's line boxes go when it does.
+        ids = array(
+            "q", (int(h.parent if h.role.value == "InlineTextBox" else h.id) for h in heads)
+        )
+        del nodes
+        self._order = array("i", sorted(range(len(ids)), key=ids.__getitem__))
+        self._ids = array("q", map(ids.__getitem__, self._order))
+
+    def of(self, names: Iterable[str]) -> Iterator[range]:
+        for name in map(int, names):
+            for at in self._order[bisect_left(self._ids, name) : bisect_right(self._ids, name)]:
+                yield range(self._edges[at], self._edges[at + 1])
