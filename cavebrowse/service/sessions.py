@@ -32,6 +32,8 @@ CALL_SECONDS = 26.0  # with the rescue of a stuck page, a call ends within 30
 MOST_SESSIONS = 32
 _REST_SECONDS = 0.5
 _LONG_REST_SECONDS = 20
+_CROWDED_REST_SECONDS = 2
+_KEPT_READY = 2  # sessions, the last to be used
 SessionCall = Call[InSession[Any]]
 _NAME = re.compile(r"\w[\w.-]{0,63}", re.ASCII)
 
@@ -201,7 +203,8 @@ class Service:
 
     async def close_idle(self, seconds: float) -> None:
         REPACKER.work_while(self._is_resting)
-        for session in list(self.sessions.values()):
+        latest_first = sorted(self.sessions.values(), key=lambda each: -each.used_at)
+        for rank, session in enumerate(latest_first):
             is_wanted = session.name in self._held or session.person.holder
             unused = not (session.lock.locked() or is_wanted)
             if session.started and session.browser.connection.closed:
@@ -209,7 +212,8 @@ class Service:
             if unused and monotonic() - session.used_at > seconds:
                 await self.end(session)
             elif session.started and not (session.lock.locked() or self.live):
-                if monotonic() - session.used_at > _LONG_REST_SECONDS:
+                grace = _LONG_REST_SECONDS if rank < _KEPT_READY else _CROWDED_REST_SECONDS
+                if monotonic() - session.used_at > grace:
                     session.browser.rest()
 
     async def end(self, session: Session) -> None:

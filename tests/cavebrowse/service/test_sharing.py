@@ -363,3 +363,16 @@ def test_who_may_share_and_with_whom():
     kinds = [kind_of(each, env) for each in others]
     kinds += [kind_of(Options(), env | {name: "x"}) for name in ("TZ", "https_proxy", "LANG")]
     assert len({usual, *kinds}) == len(kinds) + 1
+
+
+@pytest.mark.skipif(not rest.FOLDS, reason="windows are folded only on Linux")
+def test_in_a_crowd_all_but_the_last_used_soon_rest(cli, site):
+    watcher = (
+        "<button onclick=report('clicked')>Go</button><script>const timer = setInterval(() => {"
+        " if (outerHeight && outerHeight < 200) { clearInterval(timer); report('%s') } }, 50)</script>"
+    )
+    for name in ("first", "second", "third"):
+        cli("snapshot", site.page(watcher % name), "--session", name)
+    assert site.reported(1)[0] == "first"
+    cli("act", "Go", "click", "--session", "first")
+    assert "clicked" in site.reported(2)
