@@ -1,5 +1,6 @@
 """Detaches, then serves."""
 
+import gc
 import os
 from contextlib import suppress
 
@@ -7,6 +8,8 @@ from cavebase.system import endpoint
 from cavebrowse.ipc.address import pid_path, socket_path
 from cavebrowse.ipc.start import EXPECTS_PAGE
 
+# Modules and pages are many long-lived objects, which the default would rescan as they grow.
+gc.set_threshold(100_000, 10, 10)
 home = os.environ["CAVEMAN_HOME"]
 listener = endpoint.Listener(socket_path(home))
 

@@ -1,7 +1,6 @@
 """Accepts requests from this user alone, and leaves when nobody needs it."""
 
 import asyncio
-import gc
 import hmac
 import importlib
 import os
@@ -173,7 +172,5 @@ async def _hang_up(reader: asyncio.StreamReader) -> None:
 
 
 def main(home: str, listener: endpoint.Listener) -> None:
-    # A page is tens of thousands of long-lived objects; the default would rescan them as they grow.
-    gc.set_threshold(100_000, 10, 10)
     asyncio.run(Server(home, listener).run())
     sys.stderr.flush()

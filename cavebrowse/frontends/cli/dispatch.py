@@ -5,10 +5,13 @@ import os
 from cavebrowse.ipc import connection, exchange, wire
 from cavebrowse.ipc.start import EXPECTS_PAGE
 
+_OF_THE_VIEW = ("--full", "--interactive", "--text", "--urls")  # these bear on no browser
+
 
 def dispatch(argv: list[str]) -> exchange.Answer:
     env, words = dict(os.environ), [os.fsencode(word) for word in argv]
-    if argv[:1] == ["snapshot"] and argv[1:] and not any(w.startswith("-") for w in argv):
+    plain = [word for word in argv if word not in _OF_THE_VIEW]
+    if argv[:1] == ["snapshot"] and plain[1:] and not any(w.startswith("-") for w in plain):
         # The commonest first command need not wait for the table: the service reads it too.
         if answer := connection.request(wire.ARGV, words, _expecting_a_page(env), start=True):
             return answer
