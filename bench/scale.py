@@ -54,8 +54,12 @@ def measure(version: Version, origin: str, rows: int, clicks: int) -> Iterator[t
     in_rows = [timed(version, "taken", "act", uid, "click") for uid in reviews[100 : 100 + clicks]]
     yield "A click that changes a row, ms", statistics.median(in_rows)
     version("snapshot", "Count", *_PATIENT)
-    version("act", count, "click", *_PATIENT)
-    yield "A query after a click, ms", timed(version, "Customer 150", "snapshot", "ORD-0150")
+    queries = []
+    for _ in range(clicks):
+        version("act", count, "click", *_PATIENT)
+        queries.append(timed(version, "Customer 150", "snapshot", "ORD-0150"))
+    yield "A query after a click, ms", statistics.median(queries)
+    yield "The service's peak memory after the queries, MB", megabytes(version, "VmHWM")
     for what, text in (("a line above it", "'Other'"), ("the table moved", "''")):
         script = _REDRAWN % f"said.textContent = {text}"
         yield f"Chrome alone redraws {what}, ms", float(version("eval", script))

@@ -58,18 +58,18 @@ class Index:
         earlier, self.passages = self.passages, []
         skipped = page.kept_lines.difference(kept) if kept else frozenset()
         added: list[Passage] = []
-
-        def visit(line: Line) -> None:
-            if rows := kept.get(line):
+        stack = [(self.root, False)]
+        while stack:
+            line, is_done = stack.pop()
+            if is_done:
+                self.end[line] = len(self.passages)
+            elif rows := kept.get(line):
                 self._take_over(rows, earlier)
-                return
-            about = _source(page, line) if mode == "interactive" else line.parts
-            added.extend(self._add(line, about))
-            for child in filterfalse(skipped.__contains__, line.children):
-                visit(child)
-            self.end[line] = len(self.passages)
-
-        visit(self.root)
+            else:
+                about = _source(page, line) if mode == "interactive" else line.parts
+                added += self._add(line, about)
+                below = filterfalse(skipped.__contains__, reversed(line.children))
+                stack += [(line, True), *((child, False) for child in below)]
         self.postings.replace(gone, added)
         self.languages = self.postings.languages
         self.stop_words = frozenset[str]().union(*(STOPS[each] for each in self.languages))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from sys import intern
 
 from a11y.lines.line import BAR, Line, Part, words_of
 from a11y.tree.node import Node
@@ -32,7 +33,7 @@ class Passage:
         self.column: int | None = None  # set if it is a piece of a row's long cell
         self.parts = parts
         self.text = fold("\n".join([words_of(part) for part in about if part is not BAR]))
-        self.words = split(self.text)
+        self.words = [*map(intern, split(self.text))]  # rows repeat most of theirs
         self.nodes = [part for part in parts if isinstance(part, Node)]
         self.controls = [node for node in self.nodes if node.control]
 

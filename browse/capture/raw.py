@@ -2,20 +2,22 @@
 
 import hashlib
 import io
+import re
 from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from itertools import accumulate
 from typing import BinaryIO, NamedTuple
 
 import zstandard
-from msgspec import Struct, field
+from msgspec import Struct, field, json
 
 from a11y.tree import payload
 from a11y.tree.payload import RawNode, Text
 
 _HEAD, _TAIL = b'{"nodes":[', b"]}"
+_FIRST_KEY = b'{"nodeId":'
+_BETWEEN_NODES = re.compile(b",(?=%b)" % re.escape(_FIRST_KEY))  # a string has no bare quote
 _PIECE = 2**19  # bytes
 
 
@@ -115,17 +117,14 @@ class _Places:
     """Where each node stands in a tree's bytes, with the bracket or comma before it."""
 
     def __init__(self, raw: Raw) -> None:
-        nodes = payload.undecoded(bytes(raw))
-        self._edges = array("q", accumulate((len(n) + 1 for n in nodes), initial=len(_HEAD) - 1))
-        is_compact = self._edges[-1] + len(_TAIL) == raw.size
-        self.raw = raw if is_compact else Raw(payload.tree_of(nodes))
-        self.root = payload.decode(nodes[0], _Head).id
-        heads = (payload.decode(node, _Head) for node in nodes)
-        # A text's line boxes go when it does.
-        ids = array(
-            "q", (int(h.parent if h.role.value == "InlineTextBox" else h.id) for h in heads)
-        )
-        del nodes
+        self.raw = raw = _as_chrome_spells_it(raw)
+        self._edges, ids = array("q", [len(_HEAD) - 1]), array("q")
+        for node in _nodes(raw):
+            head = payload.decode(node, _Head)
+            # A text's line boxes go when it does.
+            ids.append(int(head.parent if head.role.value == "InlineTextBox" else head.id))
+            self._edges.append(self._edges[-1] + len(node) + 1)
+        self.root = str(ids[0])
         self._order = array("i", sorted(range(len(ids)), key=ids.__getitem__))
         self._ids = array("q", map(ids.__getitem__, self._order))
 
@@ -133,3 +132,20 @@ class _Places:
         for name in map(int, names):
             for at in self._order[bisect_left(self._ids, name) : bisect_right(self._ids, name)]:
                 yield range(self._edges[at], self._edges[at + 1])
+
+
+def _nodes(raw: Raw) -> Iterator[bytes]:
+    rest = b""
+    for piece in _read(raw, [range(len(_HEAD), raw.size - len(_TAIL))]):
+        *nodes, rest = _BETWEEN_NODES.split(rest + piece)
+        yield from nodes
+    yield rest
+
+
+def _as_chrome_spells_it(raw: Raw) -> Raw:
+    """A service between us and Chrome may have added spaces or sorted the keys."""
+    with raw.open() as source:
+        if source.read(len(_HEAD + _FIRST_KEY)) == _HEAD + _FIRST_KEY:
+            return raw
+    nodes = payload.decode(bytes(raw), dict)["nodes"]
+    return Raw(payload.tree_of(json.encode({"nodeId": each["nodeId"], **each}) for each in nodes))
