@@ -4,7 +4,6 @@ import asyncio
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import chain
 
 from a11y.changes import splicing
 from a11y.page import Page
@@ -13,7 +12,7 @@ from browse.capture import joining
 from browse.capture.fingerprint import Fingerprint, FramePrint, take_fingerprint
 from browse.capture.glancing import glance
 from browse.capture.long_lists import LongLists
-from browse.capture.raw import Bytes, Packed, Raw
+from browse.capture.raw import Edited
 from browse.capture.reader import Reader, compute
 from browse.capture.reading import Reading
 from browse.capture.rereading import Rest, reread
@@ -50,20 +49,16 @@ class Look:
 
     def payload(self) -> bytes:
         """Chrome's result objects as they came off the wire, one line a frame."""
-        return b"".join(self._bytes().pieces)
+        return b"".join(self.edited().pieces())
 
-    def packed(self) -> Packed:
-        raw = self.readings[0].raw
-        is_ready = isinstance(raw, Raw) and len(self.readings) == 1 and raw.packed
-        return is_ready or self._bytes().packed()
-
-    def _bytes(self) -> Bytes:
+    def edited(self) -> Edited:
+        """The payload, as it follows from the main frame's last whole tree."""
         main, *others = self.readings
         first = joining.tree(self.rest) if self.lacks_rows and self.rest else main.source()
-        lines = [first.to_bytes()]
+        whole = first.edited()
         for reading in others:
-            lines += [Bytes(1, [b"\n"]), reading.source().to_bytes()]
-        return Bytes(sum(each.size for each in lines), chain(*(each.pieces for each in lines)))
+            whole.parts.extend((b"\n", *reading.source().edited().pieces()))
+        return whole
 
     def layouts(self) -> bytes:
         layouts = [reading.tree.layout for reading in self.readings]

@@ -26,41 +26,62 @@ class Packed(NamedTuple):
     frame: bytes  # zstd
 
 
-class Bytes(NamedTuple):
-    """A huge page's are never held all at once."""
-
-    size: int
-    pieces: Iterable[bytes]
-
-    def packed(self) -> Packed:
-        digest = hashlib.sha256()
-        packer = zstandard.ZstdCompressor(write_checksum=True).compressobj(self.size)
-        frame = []
-        for piece in self.pieces:
-            digest.update(piece)
-            frame.append(packer.compress(piece))
-        return Packed(digest.hexdigest(), b"".join([*frame, packer.flush()]))
-
-
 class Raw:
-    """A tree as Chrome sent it."""
+    """A tree as Chrome sent it. A huge one is held packed."""
 
     def __init__(self, data: bytes) -> None:
-        self.size = len(data)
-        self.packed = Bytes(self.size, [data]).packed() if self.size >= payload.HUGE else None
-        self._data = b"" if self.packed else data
+        self.size, self._data = len(data), data
+        if self.size >= payload.HUGE:
+            self.packed, self._data = _packed(self.size, [data]), b""
+
+    @cached_property
+    def packed(self) -> Packed:
+        return _packed(self.size, [self._data])
 
     def __bytes__(self) -> bytes:
-        return zstandard.decompress(self.packed.frame) if self.packed else self._data
+        return self._data or zstandard.decompress(self.packed.frame)
 
     def open(self) -> BinaryIO:
-        if self.packed:
-            return zstandard.ZstdDecompressor().stream_reader(self.packed.frame)
-        return io.BytesIO(self._data)
+        if self._data:
+            return io.BytesIO(self._data)
+        return zstandard.ZstdDecompressor().stream_reader(self.packed.frame)
 
     @cached_property
     def places(self) -> "_Places":
         return _Places(self)
+
+
+class Edited(NamedTuple):
+    """Stretches of a tree's bytes, in their order, and new bytes between them."""
+
+    source: Raw
+    parts: list[bytes | range]
+
+    @property
+    def is_unchanged(self) -> bool:
+        return self.parts == [range(self.source.size)]
+
+    def pieces(self) -> Iterator[bytes]:
+        """A huge page's bytes are never held all at once."""
+        with self.source.open() as source:
+            for part in self.parts:
+                if isinstance(part, bytes):
+                    yield part
+                    continue
+                source.seek(part.start)
+                for start in part[::_PIECE]:
+                    yield source.read(min(_PIECE, part.stop - start))
+
+    def digest(self) -> str:
+        digest = hashlib.sha256()
+        for piece in self.pieces():
+            digest.update(piece)
+        return digest.hexdigest()
+
+    def packed(self) -> Packed:
+        if self.is_unchanged:
+            return self.source.packed
+        return _packed(sum(map(len, self.parts)), self.pieces())
 
 
 class Amended(NamedTuple):
@@ -79,9 +100,9 @@ class Amended(NamedTuple):
         nodes |= {name: node for name, node in sent.items() if name in now}
         return Amended(self.first, self.outdated.union(changed, nodes), nodes)
 
-    def to_bytes(self) -> Bytes:
+    def edited(self) -> Edited:
         if not self.outdated:
-            return Bytes(self.first.size, _read(self.first, [range(self.first.size)]))
+            return Edited(self.first, [range(self.first.size)])
         places, sent = self.first.places, dict(self.sent)
         parts: list[bytes | range] = []
         start = 0
@@ -93,18 +114,16 @@ class Amended(NamedTuple):
             start = span.stop
         parts.append(range(start, places.raw.size - len(_TAIL)))
         parts += [*(b"," + node for node in sent.values()), _TAIL]
-        return Bytes(sum(map(len, parts)), _read(places.raw, parts))
+        return Edited(places.raw, [*filter(None, parts)])
 
 
-def _read(raw: Raw, parts: Iterable[bytes | range]) -> Iterator[bytes]:
-    with raw.open() as source:
-        for part in parts:
-            if isinstance(part, bytes):
-                yield part
-                continue
-            source.seek(part.start)
-            for start in part[::_PIECE]:
-                yield source.read(min(_PIECE, part.stop - start))
+def _packed(size: int, pieces: Iterable[bytes]) -> Packed:
+    digest, frame = hashlib.sha256(), []
+    packer = zstandard.ZstdCompressor(write_checksum=True).compressobj(size)
+    for piece in pieces:
+        digest.update(piece)
+        frame.append(packer.compress(piece))
+    return Packed(digest.hexdigest(), b"".join([*frame, packer.flush()]))
 
 
 class _Head(Struct, gc=False):
@@ -136,7 +155,7 @@ class _Places:
 
 def _nodes(raw: Raw) -> Iterator[bytes]:
     rest = b""
-    for piece in _read(raw, [range(len(_HEAD), raw.size - len(_TAIL))]):
+    for piece in Edited(raw, [range(len(_HEAD), raw.size - len(_TAIL))]).pieces():
         *nodes, rest = _BETWEEN_NODES.split(rest + piece)
         yield from nodes
     yield rest

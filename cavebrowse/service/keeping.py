@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from browse.capture.camera import Look
+from browse.capture.raw import Edited
 from browse.redaction import Secrets
 from cavebase.text import escape_unsafe
 from cavebrowse import tokens
@@ -13,8 +14,8 @@ from cavebrowse.operations.browser import Eval, Snapshot
 from cavebrowse.operations.model import Call
 from cavebrowse.service.launch_options import is_set
 from cavebrowse.service.repacking import REPACKER
-from cavebrowse.store import Store, StoreError, open_store
-from cavebrowse.store.ccr import nearly_full
+from cavebrowse.store import Store, StoreError, chains, open_store
+from cavebrowse.store.ccr import UNREADABLE, nearly_full
 
 TREE = "a11y"
 _AFTER_THE_ANSWER_SECONDS = 0.004
@@ -38,7 +39,7 @@ async def keep_look(call: Call, look: Look) -> Kept:
     def put() -> str:
         handle = look.handles.get(store)
         if not (handle and store.renew(handle)):
-            handle = look.handles[store] = store.put_packed(*look.packed(), TREE, look.layouts())
+            handle = look.handles[store] = _put_tree(store, look.edited(), look.layouts())
         return handle
 
     known = look.handles.get(store)
@@ -46,6 +47,15 @@ async def keep_look(call: Call, look: Look) -> Kept:
     if kept.handle and kept.handle != known:
         REPACKER.add(store, kept.handle, look.readings[0].tree.document, look.page.url)
     return kept
+
+
+def _put_tree(store: Store, tree: Edited, layouts: bytes) -> str:
+    """One that is too large to be repacked later is stored as its edits at once."""
+    if tree.source.size > chains.LARGEST_PAYLOAD and not tree.is_unchanged:
+        with suppress(*UNREADABLE):
+            base = tree.source.packed
+            return chains.put_edits(store, tree.digest(), base, tree.parts, TREE, layouts)
+    return store.put_packed(*tree.packed(), TREE, layouts)
 
 
 async def keep(call: Call, secrets: Secrets, payload: str | bytes, content_type: str) -> Kept:

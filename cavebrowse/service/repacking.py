@@ -7,6 +7,7 @@ from threading import Thread
 from time import monotonic
 
 from cavebrowse.store import Store, StoreError
+from cavebrowse.store.chains import repack
 
 _MOST_PAGES = 256
 _MOST_WAITING = 64  # or a caller that never pauses would fill the store
@@ -44,8 +45,6 @@ class Repacker:
         return len(self._waiting) > _MOST_WAITING or (bool(self._waiting) and self._may_go_on())
 
     def _work(self) -> None:
-        from cavebrowse.store.chains import repack
-
         with suppress(StoreError):  # that tree stays whole, and the rest wait for the next turn
             while self._is_due():
                 repack(*self._waiting.popleft())

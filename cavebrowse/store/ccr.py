@@ -13,7 +13,7 @@ import zstandard
 
 from cavebase.advice import Frontend, Way, worded
 from cavebase.errors import CaveError
-from cavebrowse.store import deltas, handles
+from cavebrowse.store import deltas, edits, handles
 from cavebrowse.store.database import Database, StoreError, at_one_moment, has_table
 
 DEFAULT_MAX_BYTES = 512 * 2**20
@@ -62,15 +62,21 @@ class Store:
         return self.put_packed(digest, pack(payload), content_type, notes)
 
     def put_packed(self, digest: str, packed: bytes, content_type: str, notes: bytes = b"") -> str:
-        """The same for a payload that is held only as a zstd frame, with its SHA-256."""
+        """The same for a payload that is already packed, with its SHA-256.
+
+        Edits raise LookupError unless their base is here, and the payload is in no other form.
+        """
         packed_notes = pack(notes) if notes else None
         with self._growing() as db:
             row = db.execute(
-                f"SELECT handle, packed = ?, {PAYLOAD_BYTES} FROM cavebrowse_payloads"
-                " WHERE digest = ?",
-                (packed, digest),
+                f"SELECT handle, packed = ? AND (notes NOTNULL OR ?), {PAYLOAD_BYTES}"
+                " FROM cavebrowse_payloads WHERE digest = ?",
+                (packed, not notes, digest),
             ).fetchone()
             handle, intact, replaced = row or (_free_handle(db, digest), False, 0)
+            if (base := deltas.base_of(packed)) and not intact:
+                if replaced or deltas.is_delta(chain_of(db, base)[0]):
+                    raise LookupError(base)
             growth = len(packed) + len(packed_notes or b"") - replaced
             # Checking a delta takes longer than writing over it, so that is done only for room.
             if intact or (replaced and not self._has_room(growth) and _is_sound(db, digest)):
@@ -81,6 +87,8 @@ class Store:
                     "INSERT OR REPLACE INTO cavebrowse_payloads VALUES (?, ?, ?, ?, ?, ?)",
                     (digest, handle, content_type, time.time(), packed_notes, packed),
                 )
+                if base:
+                    db.execute("INSERT INTO cavebrowse_links VALUES (?, ?)", (digest, base))
         return str(handle)
 
     def renew(self, handle: str) -> bool:
@@ -208,6 +216,8 @@ def form_of(chain: list[bytes]) -> bytes:
     """The spread form of the chain's first payload."""
     form = b""
     for packed in reversed(chain):
+        if edits.are_edits(packed):
+            raise LookupError  # it is too large to spread
         is_delta = deltas.is_delta(packed)
         form = deltas.unpack(packed, form) if is_delta else deltas.spread(unpack(packed))
     return form
@@ -239,12 +249,17 @@ def _ours(db: sqlite3.Connection, digits: str) -> Stored | None:
             return kept_by_caveman
         raise CaveError("cave_unknown_handle", f"{handle} was removed by gc; make it again")
     try:
-        is_delta = deltas.is_delta(packed)
-        payload = deltas.gathered(form_of(chain_of(db, digest))) if is_delta else unpack(packed)
+        payload = _payload_of(chain_of(db, digest)) if deltas.is_delta(packed) else unpack(packed)
         stored = Stored(handle, payload, content_type, unpack(notes) if notes else b"")
     except UNREADABLE:
         raise _damaged(handle) from None
     return _checked(stored, digest)
+
+
+def _payload_of(chain: list[bytes]) -> bytes:
+    if edits.are_edits(chain[0]):
+        return edits.applied(chain[0], unpack(chain[1]))
+    return deltas.gathered(form_of(chain))
 
 
 def _is_sound(db: sqlite3.Connection, digest: str) -> bool:

@@ -9,11 +9,11 @@ from contextlib import suppress
 
 import zstandard
 
-from cavebrowse.store import ccr, deltas
+from cavebrowse.store import ccr, deltas, edits
 from cavebrowse.store.ccr import LONGEST_CHAIN, UNREADABLE, Store, chain_of, release
 from cavebrowse.store.database import at_one_moment
 
-_LARGEST_PAYLOAD = 16 * 2**20
+LARGEST_PAYLOAD = 16 * 2**20
 _MOST_UNPACKED = 64 * 2**20  # to read the last payload of a chain
 
 # These have a version of their own, so that a release that knows only whole payloads can go on
@@ -40,6 +40,24 @@ def prepare(store: Store, db: sqlite3.Connection) -> None:
     store.database.migrate(db, "ccr-chains", _MIGRATIONS)
 
 
+def put_edits(
+    store: Store,
+    digest: str,
+    base: tuple[str, bytes],
+    parts: list[bytes | range],
+    content_type: str,
+    notes: bytes,
+) -> str:
+    """`base` is a digest and a zstd frame. Raises LookupError if it must be stored whole."""
+    with store.database.writing() as db:
+        prepare(store, db)
+        held = db.execute("SELECT notes FROM cavebrowse_payloads WHERE digest = ?", base[:1])
+        (own_notes,) = held.fetchone() or (None,)
+    # This mends it, and keeps it as long as its edits.
+    store.put_packed(*base, content_type, ccr.unpack(own_notes) if own_notes else b"")
+    return store.put_packed(digest, edits.pack(base[0], parts), content_type, notes)
+
+
 def repack(store: Store, handle: str, earlier: str) -> None:
     """Whatever has gone or is damaged by now is left as it is."""
     with suppress(*UNREADABLE):
@@ -49,7 +67,7 @@ def repack(store: Store, handle: str, earlier: str) -> None:
             whole = chain_of(db, digest)[0]
             if deltas.is_delta(whole):
                 return
-            if (size := zstandard.frame_content_size(whole)) > _LARGEST_PAYLOAD:
+            if (size := zstandard.frame_content_size(whole)) > LARGEST_PAYLOAD:
                 return
             chain = _chain_to_join(db, digest, base, size)
         form = _true_form([whole], digest)
@@ -59,7 +77,7 @@ def repack(store: Store, handle: str, earlier: str) -> None:
 
 
 def detach(store: Store, digest: str) -> None:
-    """Make a payload readable without the one that it was packed against."""
+    """Make a payload readable without the one that it was packed against. Edits keep theirs."""
     with suppress(*UNREADABLE):
         with store.database.reading() as db, at_one_moment(db):
             chain = chain_of(db, digest)

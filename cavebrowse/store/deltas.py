@@ -12,8 +12,9 @@ from collections.abc import Iterator
 import zstandard
 
 _MARK = b"CBD1"  # which no zstd frame starts with
+EDITS_MARK = b"CBE1"  # see edits.py
 _NO_BASE = bytes(32)
-_HEAD = len(_MARK) + len(_NO_BASE)
+HEAD = len(_MARK) + len(_NO_BASE)
 _NUMBER = re.compile(rb"([1-9][0-9]{0,17})")
 _NEXT_NUMBER = re.compile(rb"(?<![0-9])[1-9]")
 _GAP = b"1"  # where a number stood; no such digit is left between them
@@ -61,12 +62,12 @@ def gathered(form: bytes) -> bytes:
 
 
 def is_delta(packed: bytes) -> bool:
-    return packed.startswith(_MARK)
+    return packed.startswith((_MARK, EDITS_MARK))
 
 
 def base_of(packed: bytes) -> str | None:
     """The digest of the payload that must be unpacked first."""
-    base = packed[len(_MARK) : _HEAD]
+    base = packed[len(_MARK) : HEAD]
     return base.hex() if is_delta(packed) and base != _NO_BASE else None
 
 
@@ -80,7 +81,7 @@ def pack(form: bytes, base: str | None = None, base_form: bytes = b"") -> bytes:
 
 
 def unpack(packed: bytes, base_form: bytes = b"") -> bytes:
-    return zstandard.ZstdDecompressor(dict_data=_dictionary(base_form)).decompress(packed[_HEAD:])
+    return zstandard.ZstdDecompressor(dict_data=_dictionary(base_form)).decompress(packed[HEAD:])
 
 
 def _dictionary(form: bytes) -> zstandard.ZstdCompressionDict | None:

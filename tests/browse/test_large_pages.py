@@ -3,6 +3,7 @@
 import json
 import re
 
+from cavebrowse.store import chains
 from tests.support.cli import handle
 from tests.support.driver import Driver
 
@@ -105,3 +106,16 @@ def test_a_page_with_a_hover_button_in_a_kept_row_can_be_recovered(cli, site):
     stored = handle(browser("snapshot", "today"))
     browser("close")
     assert "Note N300" in browser("recover", stored, "N300")
+
+
+def test_changes_to_a_huge_tree_cost_little_in_the_store(cli, site):
+    browser = Driver(cli, site)
+    browser.open(ROWS % (900, "é" * 1000), "--budget", 100)
+    browser("snapshot", "ORD-1300")
+    before = cli.json("stats")["storage_bytes"]
+    browser.act('"Pay" in "ORD-1300"', "click")
+    stored = handle(browser("snapshot", "paid"))
+    assert cli.json("stats")["storage_bytes"] - before < before / 10
+    browser("close")
+    assert len(browser.run("recover", stored).raw) > chains.LARGEST_PAYLOAD
+    assert "ORD-1300" in browser("recover", stored, "paid")

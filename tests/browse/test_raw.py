@@ -46,7 +46,8 @@ def test_amendments(spelling, names, rounds):
                     expected.pop(number, None)
                     now.pop(str(number), None)
             tree, was = tree.then(was, now, sent), now
-        digest, frame = tree.to_bytes().packed()
+        digest, frame = tree.edited().packed()
+        assert tree.edited().digest() == digest
     stored = zstandard.decompress(frame)
     assert hashlib.sha256(stored).hexdigest() == digest
     found = json.loads(stored)["nodes"]

@@ -1,5 +1,6 @@
 """Trees that are stored against earlier ones."""
 
+import hashlib
 import os
 import random
 import subprocess
@@ -13,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cavebase.errors import CaveError
-from cavebrowse.store import Store, StoreError, ccr, chains, deltas, open_store
+from cavebrowse.store import Store, StoreError, ccr, chains, deltas, edits, open_store
 from cavebrowse.store.gc import collect
 from tests.released import homes
 from tests.released.pins import recorded
@@ -202,3 +203,59 @@ def test_a_redrawn_table_costs_little_and_comes_back_as_it_was(browser, store):
     assert eventually(lambda: max(sql(store, sizes)[1:])[0] < sql(store, sizes)[0][0] / 8)
     assert {handle: store.get(handle).payload for handle in trees} == trees
     assert "Update 3" in browser.cli("recover", handle, "update", env=env)
+
+
+def put_edited(store, tail):
+    base = tree(1)
+    payload = base[:900] + tail
+    digest, packed = (hashlib.sha256(each).hexdigest() for each in (payload, base))
+    whole = packed, ccr.pack(base)
+    return chains.put_edits(store, digest, whole, [range(900), tail], "a11y", b"own"), payload
+
+
+def test_edits_stay_as_stored_files_have_them():
+    packed = b"CBE1" + bytes(range(32)) + ccr.pack(b"\x93\x92\x00\x02\xc4\x01-\x92\x04\x06")
+    assert edits.applied(packed, b"abcdef") == b"ab-ef"
+    assert deltas.base_of(packed) == bytes(range(32)).hex()
+
+
+def test_edits_are_small_and_keep_their_base_until_they_go(store):
+    put_edited(store, b"first")
+    before = store.storage_bytes()
+    handle, payload = put_edited(store, b"second")
+    assert store.storage_bytes() - before < 100
+    assert put_edited(store, b"second")[0] == handle
+    chains.repack(store, later := store.put(tree(2), "a11y"), handle)
+    sql(
+        store,
+        "UPDATE cavebrowse_payloads SET used_at = 0 WHERE handle NOT IN (?, ?)",
+        handle,
+        later,
+    )
+    assert collect(store, 60)["removed"] == 1
+    assert store.get(handle) == (handle, payload, "a11y", b"own")
+    assert store.get(later).payload == tree(2)
+    assert collect(store, 0)["storage_bytes"] == 0
+
+
+def test_edits_mend_their_base_and_leave_its_layout(store):
+    base = store.put(tree(1), "a11y", b"layout")
+    handle, payload = put_edited(store, b"first")
+    assert store.get(base).notes == b"layout"
+    sql(store, "UPDATE cavebrowse_payloads SET packed = x'00' WHERE handle = ?", base)
+    with pytest.raises(StoreError, match="no longer matches"):
+        store.get(handle)
+    put_edited(store, b"second")
+    assert store.get(handle).payload == payload
+    assert store.get(base).notes == b"layout"
+
+
+def test_a_base_gains_its_layout_when_it_is_handed_out(store):
+    put_edited(store, b"first")
+    assert store.get(store.put(tree(1), "a11y", b"layout")).notes == b"layout"
+
+
+def test_edits_never_replace_a_whole_payload(store):
+    with pytest.raises(LookupError):
+        put_edited(store, tree(1)[900:])
+    assert store.get(store.put(tree(1), "a11y")).payload == tree(1)
