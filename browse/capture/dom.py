@@ -16,10 +16,11 @@ from browse.capture.clipping import Rect
 STYLES = (
     *("display", "cursor", "overflow-y", "text-decoration-line", "visibility", "opacity"),
     *("overflow-x", "position", "clip", "clip-path", "filter", "color", "background-image"),
-    *("font-family", "background-color"),
+    *("font-family", "background-color", "content-visibility"),
 )
 DISPLAY, CURSOR, OVERFLOW, DECORATION, VISIBILITY, OPACITY = range(6)
-OVERFLOW_X, POSITION, CLIP, CLIP_PATH, FILTER, COLOR, BACKGROUND, FONT, FILL = range(6, len(STYLES))
+OVERFLOW_X, POSITION, CLIP, CLIP_PATH, FILTER, COLOR, BACKGROUND, FONT, FILL = range(6, 15)
+CONTENT = 15
 FLOATING = ("absolute", "fixed")
 ELEMENT, TEXT = 1, 3
 _HUGE = 50_000  # nodes

@@ -8,6 +8,7 @@ from a11y.tree import payload
 from browse.capture import dom_changes, long_lists, skeleton, undrawn, walking
 from browse.capture.dom import Dom, read_snapshot
 from browse.capture.fingerprint import Fingerprint, FramePrint
+from browse.capture.locked import without_old_boxes
 from browse.capture.patch import patched
 from browse.capture.raw import Amended, Raw
 from browse.capture.reading import Reactions, Reading, focus_holders, with_layout
@@ -86,6 +87,7 @@ class Reader:
             del data, snapshot  # tens of megabytes, of a large page
         if (dom := self._doms[session].get(frame.id)) is None:
             raise ProtocolError("a snapshot", "a frame is not laid out")
+        dom = await compute(len(dom.ids), without_old_boxes, dom)
         if asked:  # Chrome and we are each idle while the other works on the tree
             if self.mark and frame.parent is None:
                 self.rehearsal = asyncio.ensure_future(skeleton.rehearse(frame, self.mark, styles))

@@ -265,3 +265,20 @@ def test_a_stored_page_is_seen_as_the_live_one_was(browser):
     view = browser.open("<p style=opacity:0>Paid<p><a href=/s aria-hidden=true>Sheet</a>")
     stored = browser("recover", view.split()[-1].rstrip(")"), "--full")
     assert 'link "Sheet"' in stored and "Paid" not in stored and "1 hidden part" in stored
+
+
+@pytest.mark.parametrize(
+    ("holder", "shut"),
+    [
+        ("<details id=box open><summary>More</summary>%s</details>", "box.open = false"),
+        ("<div id=box>%s</div>", "box.hidden = 'until-found'"),
+        ("<div id=box>%s</div>", "box.style.contentVisibility = 'hidden'"),
+    ],
+)
+def test_what_was_drawn_once_is_gone_when_it_is_shut(browser, holder, shut):
+    inside = "<p>Total <span aria-hidden=true>overdue</span> <button aria-hidden=true>Pay</button>"
+    view = browser.open(holder % inside + "<p>After <span aria-hidden=true>all</span>")
+    assert "overdue" in view and "Pay" in view
+    browser("eval", shut)
+    view = browser("snapshot", "--full")
+    assert "overdue" not in view and "Pay" not in view and "After all" in view
