@@ -37,6 +37,9 @@ class Index:
         self.postings = Postings()
         self._read(page, mode, {}, set())
 
+    def has_the_rows_of(self, page: Page) -> bool:
+        return page.kept_lines is self._kept_lines or page.kept_lines <= self._kept_lines
+
     def move_to(self, page: Page) -> None:
         """To a look that has kept rows of this one's. Their passages are taken over."""
         gone: set[Passage] = set()
@@ -53,7 +56,7 @@ class Index:
         self, page: Page, mode: Mode, kept: dict[Line, list[Line]], gone: set[Passage]
     ) -> None:
         self.root, self.keys = lines_for(page, mode)
-        self.title = fold(page.title)
+        self.title, self._kept_lines = fold(page.title), page.kept_lines
         self._records: dict[Line, set[Line]] = {}
         earlier, self.passages = self.passages, []
         skipped = page.kept_lines.difference(kept) if kept else frozenset()
@@ -172,13 +175,12 @@ def index_of(page: Page, mode: Mode) -> Index:
     """Looks that share a long list's rows hand one index on."""
     key = f"search {mode}"
     shared = page.lineage.derived if page.lineage and mode == "all" else page.derived
-    index: Index | None
-    index, kept_lines = shared.pop(key, (None, frozenset()))
-    if index is None or not (page.kept_lines is kept_lines or page.kept_lines <= kept_lines):
+    index: Index | None = shared.pop(key, None)  # so that a move that fails leaves none
+    if index is None or not index.has_the_rows_of(page):
         index = Index(page, mode)
     elif mode == "all" and index.root is not page.lines:
         index.move_to(page)
-    shared[key] = index, page.kept_lines
+    shared[key] = index
     return index
 
 

@@ -48,7 +48,7 @@ class Look:
         return all(reading.is_whole for reading in self.readings)
 
     def payload(self) -> bytes:
-        """Chrome's result objects as they came off the wire, one line a frame."""
+        """Each node as Chrome last sent it, one line a frame."""
         return b"".join(self.edited().pieces())
 
     def edited(self) -> Edited:

@@ -19,8 +19,8 @@ STYLES = (
     *("font-family", "background-color", "content-visibility"),
 )
 DISPLAY, CURSOR, OVERFLOW, DECORATION, VISIBILITY, OPACITY = range(6)
-OVERFLOW_X, POSITION, CLIP, CLIP_PATH, FILTER, COLOR, BACKGROUND, FONT, FILL = range(6, 15)
-CONTENT = 15
+OVERFLOW_X, POSITION, CLIP, CLIP_PATH, FILTER, COLOR, BACKGROUND = range(6, 13)
+FONT, FILL, CONTENT = range(13, len(STYLES))
 FLOATING = ("absolute", "fixed")
 ELEMENT, TEXT = 1, 3
 _HUGE = 50_000  # nodes

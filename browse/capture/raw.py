@@ -104,6 +104,7 @@ class Amended(NamedTuple):
         if not self.outdated:
             return Edited(self.first, [range(self.first.size)])
         places, sent = self.first.places, dict(self.sent)
+        source = places.respelled or self.first
         parts: list[bytes | range] = []
         start = 0
         for span in sorted(places.of(self.outdated), key=lambda span: span.start):
@@ -112,9 +113,9 @@ class Amended(NamedTuple):
             else:
                 parts.append(range(start, span.start))
             start = span.stop
-        parts.append(range(start, places.raw.size - len(_TAIL)))
+        parts.append(range(start, source.size - len(_TAIL)))
         parts += [*(b"," + node for node in sent.values()), _TAIL]
-        return Edited(places.raw, [*filter(None, parts)])
+        return Edited(source, [*filter(None, parts)])
 
 
 def _packed(size: int, pieces: Iterable[bytes]) -> Packed:
@@ -136,9 +137,9 @@ class _Places:
     """Where each node stands in a tree's bytes, with the bracket or comma before it."""
 
     def __init__(self, raw: Raw) -> None:
-        self.raw = raw = _as_chrome_spells_it(raw)
+        self.respelled = _respelled(raw)  # holding `raw`, which holds this, would be a cycle
         self._edges, ids = array("q", [len(_HEAD) - 1]), array("q")
-        for node in _nodes(raw):
+        for node in _nodes(self.respelled or raw):
             head = payload.decode(node, _Head)
             # A text's line boxes go when it does.
             ids.append(int(head.parent if head.role.value == "InlineTextBox" else head.id))
@@ -161,10 +162,10 @@ def _nodes(raw: Raw) -> Iterator[bytes]:
     yield rest
 
 
-def _as_chrome_spells_it(raw: Raw) -> Raw:
-    """A service between us and Chrome may have added spaces or sorted the keys."""
+def _respelled(raw: Raw) -> Raw | None:
+    """As Chrome spells it, if a service in between has added spaces or sorted the keys."""
     with raw.open() as source:
         if source.read(len(_HEAD + _FIRST_KEY)) == _HEAD + _FIRST_KEY:
-            return raw
+            return None
     nodes = payload.decode(bytes(raw), dict)["nodes"]
     return Raw(payload.tree_of(json.encode({"nodeId": each["nodeId"], **each}) for each in nodes))
