@@ -3,14 +3,15 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict, deque
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 from a11y.changes import cards
 from a11y.identity.identity import identities
 from a11y.identity.uids import Uids
 from a11y.lines.line import Line, Part
-from a11y.lines.long_lists import walk_but
+from a11y.lines.loans import walk_but
 from a11y.page import Page
 from a11y.tree import roles
 from a11y.tree.node import Key, Node
@@ -19,6 +20,7 @@ Signature = tuple[Hashable, ...]  # it starts with the line's owner
 Signed = list[tuple[Line, Signature]]
 
 _A_STATE = 24  # characters; a line this short may be all that sets its card apart just now
+_LARGEST_EDGE = 20  # lines
 _FIGURES = re.compile(r"\d[\d.,]*")
 
 
@@ -32,8 +34,8 @@ def changes(old: Page, new: Page, uids: Uids) -> list[Change]:
     if old is new:
         return []
     if old.setting == new.setting:
-        shared = min(old.kept_lines, new.kept_lines, key=len)  # a later look keeps no others
-        before, after = (_signed(page, walk_but(page.lines, shared)) for page in (old, new))
+        skipped = _beyond_doubt(old, new, uids)
+        before, after = (_signed(page, walk_but(page.lines, skipped)) for page in (old, new))
     else:
         before, after = _printed(old), _printed(new)
     after = _without_new_owners(before, after)
@@ -75,6 +77,31 @@ def changes(old: Page, new: Page, uids: Uids) -> list[Change]:
             signs.setdefault(cards.title_of(card, but_for=states), "~")
     found = [Change(signs[line], line) for line, _ in after if line in signs]
     return found + [Change("-", line) for line in gone if line not in successors.claimed]
+
+
+def _beyond_doubt(old: Page, new: Page, uids: Uids) -> set[Line]:
+    """The lines that both have, but for those that show what has moved or that lose a uid."""
+    skipped = set(old.lines_shared_with(new))
+    edges = [edge for page in (old, new) for edge in _edges(page.lines, skipped)]
+    for line in edges:  # grows
+        if line in skipped:
+            skipped.remove(line)
+            if line.size > _LARGEST_EDGE:
+                skipped.update(line.children)
+                edges += line.children[:1]
+    was, now = uids.places(old).nodes, uids.places(new).nodes
+    with new.owning_its_blocks():
+        for line in filter(None, (new.line_of.get(was[uid].key) for uid in was.keys() - now)):
+            skipped.difference_update((line, *line.ancestors()))
+    return skipped
+
+
+def _edges(root: Line, skipped: set[Line]) -> Iterator[Line]:
+    """The first and the last of each run of skipped lines."""
+    for line in walk_but(root, skipped):
+        for is_skipped, members in groupby(line.children, skipped.__contains__):
+            if is_skipped:
+                yield from ((run := [*members])[0], run[-1])
 
 
 def _with_their_cards(

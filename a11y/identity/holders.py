@@ -17,11 +17,11 @@ _LONGEST_RUN = 16  # siblings
 Kind = tuple[str, str]  # a control's role and name
 
 
-class _OfKeptRows:
-    """What has been worked out about the rows that a page's looks share."""
+class _OfSealedRows:
+    """What has been worked out about the rows that the looks of a lineage share."""
 
     def __init__(self, controls: dict[Key, Node]) -> None:
-        self.first = controls  # those of the look that read every row
+        self.first = controls  # those of the first look
         self.by_kind = by_kind(controls.values())
         self.facts: dict[Node, Facts] = {}
         self.holders: dict[Node, Node] = {}
@@ -33,10 +33,9 @@ class Holders:
         self._page = page
         shared = page.lineage.derived if page.lineage else {}
         if "holders" not in shared:
-            shared["holders"] = _OfKeptRows(
-                page.lineage.controls if page.lineage else page.controls
-            )
-        self._kept: _OfKeptRows = shared["holders"]
+            first = page.lineage.first if page.lineage else page
+            shared["holders"] = _OfSealedRows(first.controls)
+        self._kept: _OfSealedRows = shared["holders"]
         self._twins: dict[Kind, list[Node]] = {}
         self._facts: dict[Node, Facts] = {}
         self._peers: dict[object, Peers] = {}
@@ -46,7 +45,7 @@ class Holders:
     def twins(self, control: Node) -> list[Node]:
         """The controls of its role and name, itself among them."""
         kind = control.role, control.name
-        if self._kept.first is self._page.controls:
+        if self._kept.first is self._page.controls or kind not in self._changed_kinds:
             return self._kept.by_kind.get(kind, [])
         if kind not in self._twins:
             self._twins[kind] = self._find_twins(kind)
@@ -82,16 +81,15 @@ class Holders:
             if (facts := facts_of(row)) or not _is_header(row)
         ]
 
-    def _is_kept(self, node: Node) -> bool:
-        page = self._page
-        return bool(page.kept and node.children) and node.key not in page.own_nodes
+    def has_a_sealed_record(self, control: Node) -> bool:
+        return self._kept.holders.get(control) in self._kept.facts
 
     def facts_of(self, holder: Node) -> Facts:
         if (facts := self._kept.facts.get(holder) or self._facts.get(holder)) is None:
             facts = Facts.of(_without_choices(holder))
             if holder.role not in ROWS and not self._says_more(facts, holder):
                 self._facts[holder] = facts = Facts.of(self._run_beside(holder))
-            elif self._is_kept(holder) and not _is_header(holder):
+            elif self._page.is_sealed(holder) and not _is_header(holder):
                 self._kept.facts[holder] = facts
             else:
                 self._facts[holder] = facts
@@ -104,7 +102,7 @@ class Holders:
         return bool(facts.words() - shared)
 
     def _holder(self, control: Node) -> Node | None:
-        if (holder := self._find_holder(control)) and self._is_kept(holder):
+        if (holder := self._find_holder(control)) and self._page.is_sealed(holder):
             self._kept.holders[control] = holder
         return holder
 
@@ -164,6 +162,10 @@ class Holders:
             elif Facts.of(run).words():
                 break
         return run
+
+    @cached_property
+    def _changed_kinds(self) -> set[Kind]:
+        return {*by_kind(self._page.lost_controls), *self._own_by_kind}
 
     @cached_property
     def _own_by_kind(self) -> dict[Kind, list[Node]]:

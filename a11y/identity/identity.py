@@ -73,7 +73,7 @@ class Identities:
     def of(self, control: Node) -> Identity:
         if (known := self._known.get(control.key)) is None:
             node = self._page.controls.get(control.key, control)  # not a shortened copy
-            with self._page.owning_its_rows():
+            with self._page.owning_its_blocks():
                 self._known[control.key] = known = self._identity(node)
         return known
 
@@ -94,6 +94,10 @@ class Identities:
             is_unique and not self._page.is_partial,
             self._page.setting,
         )
+
+    def is_firm(self, control: Node) -> bool:
+        """Whether nothing beside the sealed block that it is in can change what it means."""
+        return bool(self.of(control).url) or self._holders.has_a_sealed_record(control)
 
     def has_twins(self, control: Node) -> bool:
         return len(self._holders.twins(control)) > 1
@@ -203,7 +207,7 @@ class Identities:
 
     def _candidates(self, old: Identity) -> list[Node]:
         kind = (old.role, without_countdown(old.name))
-        stood_beside = old.setting == self._page.setting  # the kept rows, so none is its heir
+        stood_beside = old.setting == self._page.setting  # what is borrowed, which is no heir
         controls = (self._own_by_kind if stood_beside else self._by_kind).get(kind, [])
         if len(controls) > 8 and old.record:
             index = self._by_word.setdefault((kind, stood_beside), {})
@@ -224,7 +228,7 @@ class Identities:
     @cached_property
     def _own_by_kind(self) -> dict[Kind, list[Node]]:
         page = self._page
-        return by_kind(page.own_controls(), without_countdown) if page.kept else self._by_kind
+        return by_kind(page.own_controls(), without_countdown) if page.borrows else self._by_kind
 
     def _subject(self, control: Node) -> Subject:
         if control.role not in _HAS_A_SUBJECT or has_destination(control) or _is_around(control):

@@ -38,7 +38,7 @@ def locators(page: Page, node: Node, given: Locator | None, *, edits: bool) -> l
             nodes[0].key == node.key or (bool(node.url) and nodes[0].url == node.url)
         )
 
-    with page.owning_its_rows():
+    with page.owning_its_blocks():
         return [*filter(finds_it, found)]
 
 

@@ -43,14 +43,22 @@ class _Places:
         self.nodes: dict[int, Node] = {}
         self.numbers: dict[Key, int] = {}
         self.last = 0  # the uids up to this one have been looked for
-        if latest and latest.setting == page.setting:  # a row that was kept has kept its uids
-            self.nodes, self.numbers = latest.nodes.copy(), latest.numbers.copy()
-            now = page.controls.get
-            for uid in [uid for uid, node in self.nodes.items() if now(node.key) is not node]:
-                self.numbers.pop(self.nodes.pop(uid).key, None)
+        self.loose: set[int] = set()  # what stands beside their controls bears on these
+        if latest and latest.setting == page.setting:
+            self._take_over(page, latest)
 
-    def add(self, uid: int, node: Node) -> None:
+    def _take_over(self, page: Page, latest: "_Places") -> None:
+        """The uids in the blocks that both looks have."""
+        self.nodes, self.numbers = latest.nodes.copy(), latest.numbers.copy()
+        in_doubt = set(self.nodes.values()).difference(page.controls.values())
+        in_doubt.update(control for line in page.line_loan.own() for control in line.controls())
+        for uid in latest.loose.union(uid for uid, n in self.nodes.items() if n in in_doubt):
+            self.numbers.pop(self.nodes.pop(uid).key, None)
+
+    def add(self, uid: int, node: Node, page: Page) -> None:
         self.nodes[uid] = node
+        if page.lineage and not (node.control and identities(page).is_firm(node)):
+            self.loose.add(uid)
         self.numbers[node.key] = max(uid, self.numbers.get(node.key, 0))
 
 
@@ -83,7 +91,7 @@ class Uids:
             for uid in [*filterfalse(places.nodes.__contains__, self.meanings)]:
                 if uid > known and isinstance(meaning := self.meanings[uid], Identity):
                     if meaning.key[0] in page.documents:
-                        with page.owning_its_rows():
+                        with page.owning_its_blocks():
                             self._follow(uid, meaning, page, places)
         return places
 
@@ -95,7 +103,7 @@ class Uids:
         elif (excuse := self._excuse(uid, page)) and (node := known.heir(old, excuse)):
             self.meanings[uid] = known.of(node)
         if node:
-            places.add(uid, node)
+            places.add(uid, node, page)
 
     def _excuse(self, uid: int, page: Page) -> Excuse:
         if self.input is None or self.input.page is page:
@@ -149,7 +157,7 @@ class Draft:
         for key, (uid, node) in self._controls.items():
             whole = self._uids.printed[uid] = self._page.controls.get(key, node)
             self._uids.meanings[uid] = known.of(whole)
-            places.add(uid, whole)
+            places.add(uid, whole, self._page)
         for fold, uid in self._folds.items():
             self._uids.folds[fold] = uid
             self._uids.meanings[uid] = fold

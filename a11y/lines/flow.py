@@ -4,7 +4,7 @@ import re
 
 from a11y.lines import sections, tables
 from a11y.lines.inline import finish, join, merge_link_runs
-from a11y.lines.line import BAR, Line, Part, link
+from a11y.lines.line import BAR, Line, Part
 from a11y.tree import roles
 from a11y.tree.node import Node
 from cavebase.text import repeats
@@ -18,7 +18,8 @@ _INLINE = roles.INLINE | {"generic"}
 
 
 def lay_out(root: Node) -> Line:
-    return link(Line("group", root, [], sections.nest(flow(root))))
+    """The lines are not linked yet. It changes no node and no line that an earlier look has."""
+    return Line("group", root, [], sections.nest(flow(root)))
 
 
 def flow(node: Node) -> list[Line]:
@@ -49,8 +50,12 @@ class _Flow:
                 self._text(node.name)
             elif role == "break":
                 self.end_line()
+            elif node.control and node.block and node.lines is not None:
+                self.end_line()
+                node.lines = node.lines or _Flow(self._block).of_control(node)
+                self.lines += node.lines
             elif node.control:
-                self._control(node)
+                self.of_control(node)
             elif role in _PICTURES and not node.children:
                 self._parts.append(node)
             elif not node.block and role in _INLINE and not node.states:
@@ -79,9 +84,9 @@ class _Flow:
             self.end_line()
             self._parts.append(piece)
 
-    def _control(self, control: Node) -> None:
+    def of_control(self, control: Node) -> list[Line]:
         inside = flow(control) if control.children else []
-        if len(control.options) > _OPTIONS_A_LINE:
+        if len(control.listed or control.options) > _OPTIONS_A_LINE:
             inside = _option_lines(control)
         holds_lines = control.role in ("listbox", "scrollable") or control.role in roles.CONTAINERS
         holds_lines |= control.role == "treeitem" and "expanded" in control.states
@@ -96,9 +101,16 @@ class _Flow:
             self._parts = []
         if control.block or control.level:
             self.end_line()
+        return self.lines
 
 
 def _block(node: Node) -> list[Line]:
+    if node.lines == []:
+        node.lines = _lines_of(node)
+    return _lines_of(node) if node.lines is None else node.lines
+
+
+def _lines_of(node: Node) -> list[Line]:
     role = node.role
     if role == "pre":
         return _code(node)
@@ -184,8 +196,7 @@ def _item(node: Node, lines: list[Line]) -> list[Line]:
         lines = [Line("text", node, parts)]
     elif nested and lines[0].kind == "text" and not lines[0].children:
         lines = [Line("text", node, lines[0].parts, sections.nest(lines[1:]))]
-    item = _group(node, lines)[0]
-    item.item = True
+    (item := _group(node, lines)[0].copy()).item = True
     return [item]
 
 
@@ -210,7 +221,7 @@ def _definitions(node: Node) -> list[Line]:
         elif child.role != "definition" or term is None:
             lines += inside
         elif not term.children and (parts := join(inside, _LONGEST_ITEM)):
-            term.parts += [BAR, *parts]
+            term.parts = [*term.parts, BAR, *parts]
         else:
             term.children += sections.nest(inside)
     return lines
@@ -249,7 +260,8 @@ def _gather_code(node: Node, rows: list[list[Part]]) -> None:
 
 
 def _option_lines(select: Node) -> list[Line]:
-    options, select.options = select.options, ()
+    options = select.listed = select.listed or select.options
+    select.options = ()
     lines = []
     for at in range(0, len(options), _OPTIONS_A_LINE):
         some = Node("options", "", select.key)

@@ -48,6 +48,9 @@ class Line:
         line.level, line.item, line.parent = self.level, self.item, self.parent
         return line
 
+    def copy(self) -> "Line":
+        return self.with_parts(self.parts, self.children.copy())
+
     def walk(self) -> Iterator["Line"]:
         stack = [self]
         while stack:

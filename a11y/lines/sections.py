@@ -20,6 +20,8 @@ def nest(lines: list[Line]) -> list[Line]:
             open_headings.pop()
         if is_title_block(line, levels, at):
             line = line.children[0]
+        if line.kind == "heading":
+            line = line.copy()
         (open_headings[-1].children if open_headings else top).append(line)
         if line.kind == "heading":
             open_headings.append(line)

@@ -34,21 +34,30 @@ def rows(nodes: list[Node], flow: Flow) -> list[Line]:
     lines: list[Line] = []
     carried: dict[int, tuple[int, str]] = {}  # column: rows left, and the text that spans them
     for node in nodes:
-        cells = _cells(node)
-        if not cells or any(cell.role not in roles.CELLS for cell in cells):
-            lines += _stacked(node, [flow(node)])
+        if node.lines and not carried:
+            lines += node.lines
             continue
-        contents = [flow(cell) for cell in cells]
-        if _is_page_layout(node, contents):
-            lines += _stacked(node, contents)
-        elif parts := _row(node, cells, contents, carried):
-            header = len(cells) > 1 and all(
-                cell.role == "columnheader" or not content
-                for cell, content in zip(cells, contents, strict=True)
-            )
-            kind = "header" if header else "row" if node.role == "row" else "text"
-            lines.append(Line(kind, node, parts))  # type: ignore[arg-type]
+        is_wanted = node.lines == [] and not carried
+        lines += (own := _lines_of_row(node, flow, carried))
+        if is_wanted and not carried:
+            node.lines = own
     return lines
+
+
+def _lines_of_row(node: Node, flow: Flow, carried: dict[int, tuple[int, str]]) -> list[Line]:
+    cells = _cells(node)
+    if not cells or any(cell.role not in roles.CELLS for cell in cells):
+        return _stacked(node, [flow(node)])
+    contents = [flow(cell) for cell in cells]
+    if _is_page_layout(node, contents):
+        return _stacked(node, contents)
+    if not (parts := _row(node, cells, contents, carried)):
+        return []
+    is_header = len(cells) > 1 and all(
+        cell.role == "columnheader" or not content
+        for cell, content in zip(cells, contents, strict=True)
+    )
+    return [Line("header" if is_header else "row" if node.role == "row" else "text", node, parts)]
 
 
 def _contents(node: Node) -> list[Node]:

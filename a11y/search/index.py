@@ -1,12 +1,13 @@
 """A page's passages, and where each word occurs."""
 
 import math
+from collections.abc import Iterator, Set
 from functools import cached_property
-from itertools import chain, filterfalse
+from itertools import chain, groupby
 
 from a11y.identity.uids import Mode
 from a11y.lines.line import BAR, Line, Part
-from a11y.lines.long_lists import walk_but
+from a11y.lines.loans import walk_but
 from a11y.page import Page
 from a11y.render.modes import lines_for
 from a11y.search.passages import (
@@ -35,58 +36,59 @@ class Index:
         self.end: dict[Line, int] = {}  # the place after the last passage below a line
         self.runs: set[Line] = set()
         self.postings = Postings()
-        self._read(page, mode, {}, set())
+        self._read(page, mode, frozenset(), set())
 
-    def has_the_rows_of(self, page: Page) -> bool:
-        return page.kept_lines is self._kept_lines or page.kept_lines <= self._kept_lines
-
-    def move_to(self, page: Page) -> None:
-        """To a look that has kept rows of this one's. Their passages are taken over."""
+    def move_to(self, page: Page, shared: Set[Line]) -> None:
+        """To a look that has these lines of this one's. Their passages are taken over."""
         gone: set[Passage] = set()
-        for line in walk_but(self.root, page.kept_lines):
+        for line in walk_but(self.root, shared):
             gone.update(self.passages[at] for at in self.own.pop(line))
             del self.end[line]
             self.runs.discard(line)
         for outdated in ("text", "sentences", "headers", "headline", "opening"):
             vars(self).pop(outdated, None)
-        runs = (kept.among.lines[kept.run] for kept in page.kept)
-        self._read(page, "all", {rows[0]: rows for rows in runs}, gone)
+        self._read(page, "all", shared, gone)
 
-    def _read(
-        self, page: Page, mode: Mode, kept: dict[Line, list[Line]], gone: set[Passage]
-    ) -> None:
+    def _read(self, page: Page, mode: Mode, shared: Set[Line], gone: set[Passage]) -> None:
         self.root, self.keys = lines_for(page, mode)
-        self.title, self._kept_lines = fold(page.title), page.kept_lines
+        self.title = fold(page.title)
         self._records: dict[Line, set[Line]] = {}
         earlier, self.passages = self.passages, []
-        skipped = page.kept_lines.difference(kept) if kept else frozenset()
         added: list[Passage] = []
-        stack = [(self.root, False)]
+        stack = [([self.root], "new")]
         while stack:
-            line, is_done = stack.pop()
-            if is_done:
-                self.end[line] = len(self.passages)
-            elif rows := kept.get(line):
-                self._take_over(rows, earlier)
+            lines, what = stack.pop()
+            if what == "done":
+                self.end[lines[0]] = len(self.passages)
+            elif what == "shared":
+                self._take_over(lines, earlier)
             else:
+                line = lines[0]
                 about = _source(page, line) if mode == "interactive" else line.parts
                 added += self._add(line, about)
-                below = filterfalse(skipped.__contains__, reversed(line.children))
-                stack += [(line, True), *((child, False) for child in below)]
+                stack += [(lines, "done"), *reversed([*self._runs(line.children, shared)])]
         self.postings.replace(gone, added)
         self.languages = self.postings.languages
         self.stop_words = frozenset[str]().union(*(STOPS[each] for each in self.languages))
 
-    def _take_over(self, rows: list[Line], earlier: list[Passage]) -> None:
-        start = self.own[rows[0]].start
-        passages, shift = earlier[start : self.end[rows[-1]]], len(self.passages) - start
-        self.passages += passages
-        if shift:
-            for passage in passages:
-                passage.at += shift
-            for line in chain.from_iterable(map(Line.walk, rows)):
-                self.own[line] = range(self.own[line].start + shift, self.own[line].stop + shift)
-                self.end[line] += shift
+    def _runs(self, lines: list[Line], shared: Set[Line]) -> Iterator[tuple[list[Line], str]]:
+        for is_shared, members in groupby(lines, shared.__contains__):
+            if is_shared:
+                yield [*members], "shared"
+            else:
+                yield from (([line], "new") for line in members)
+
+    def _take_over(self, lines: list[Line], earlier: list[Passage]) -> None:
+        own, end, passages = self.own, self.end, self.passages
+        for top in lines:
+            shift = len(passages) - (start := own[top].start)
+            passages += (taken := earlier[start : end[top]])
+            if shift:
+                for passage in taken:
+                    passage.at += shift
+                for line in top.walk():
+                    own[line] = range(own[line].start + shift, own[line].stop + shift)
+                    end[line] += shift
 
     def rarity(self, occurrences: int) -> float:
         """BM25's inverse document frequency."""
@@ -172,15 +174,17 @@ class Index:
 
 
 def index_of(page: Page, mode: Mode) -> Index:
-    """Looks that share a long list's rows hand one index on."""
+    """The looks of a lineage hand one index on."""
     key = f"search {mode}"
-    shared = page.lineage.derived if page.lineage and mode == "all" else page.derived
-    index: Index | None = shared.pop(key, None)  # so that a move that fails leaves none
-    if index is None or not index.has_the_rows_of(page):
-        index = Index(page, mode)
-    elif mode == "all" and index.root is not page.lines:
-        index.move_to(page)
-    shared[key] = index
+    if page.lineage is None or mode != "all":
+        index: Index = page.derived.get(key) or Index(page, mode)
+        page.derived[key] = index
+        return index
+    # It is taken out, so that a move that fails leaves none.
+    last, index = page.lineage.derived.pop(key, None) or (page, Index(page, mode))
+    if last is not page:
+        index.move_to(page, last.lines_shared_with(page))
+    page.lineage.derived[key] = page, index
     return index
 
 

@@ -1,6 +1,9 @@
 """Raw nodes become one tree: frames stitched in, wrappers dropped, controls marked."""
 
+from collections.abc import Iterable
+
 from a11y.tree import grids, prune, roles
+from a11y.tree.blocks import LARGE, Entangled, Trace, with_ancestors
 from a11y.tree.node import MAX_DEPTH, Node
 from a11y.tree.payload import Frame, RawNode
 from a11y.tree.states import MASKED, Properties, properties_of, states_of, value_of
@@ -10,29 +13,30 @@ _OPAQUE = roles.FIELDS - {"combobox"}  # what is inside is the browser's own mac
 _NO_PROPERTIES: Properties = {}
 
 
-def build(frames: list[Frame]) -> Node:
+def build(frames: list[Frame], trace: Trace) -> Node:
     used = {0}
-    root = _Builder(frames, 0, used).document(0)
+    root = _Builder(frames, 0, used, trace).document(0)
     # A tree saved without its layout does not say where its frames belong.
     for number in range(len(frames)):
         if number not in used and not frames[0].layout.frames:
-            frame = _Builder(frames, number, used).document(1)
+            frame = _Builder(frames, number, used, Trace()).document(1)
             frame.role = "iframe"
             root.adopt([*root.children, frame])
     return root
 
 
 class _Builder:
-    def __init__(self, frames: list[Frame], number: int, used: set[int]) -> None:
+    def __init__(self, frames: list[Frame], number: int, used: set[int], trace: Trace) -> None:
         used.add(number)
-        self._frames, self._used = frames, used
+        self._frames, self._used, self._trace = frames, used, trace
+        self._offered = trace.offered
         self._frame = frames[number]
         self._layout = self._frame.layout
         self._nodes = self._frame.nodes
         self._name = self._frame.document
         self._unvisited = self._nodes | self._layout.grafts
         self._unvisited.pop(self._frame.root, None)
-        self._by_dom_id: dict[int, Node] = {}
+        self._by_dom_id = trace.built
         self._tables: list[Node] = []
         self._relations: list[tuple[Node, Properties, str]] = []
 
@@ -42,21 +46,44 @@ class _Builder:
         properties = properties_of(raw)
         root.url = str(properties.get("url", ""))
         root.adopt(self._children(raw, depth))
-        if properties.get("editable"):  # designMode, as in editors that live in a frame
+        if not properties.get("editable"):
+            self._trace.large.add(raw.id)
+        else:  # designMode, as in editors that live in a frame
             editor = Node("textbox", root.name, root.key, block=True)
             editor.control, editor.value = True, root.text()
             root.adopt([editor])
-        grids.join_headers(self._tables)
-        for control, related, description in self._relations:
-            prune.absorb_relations(control, related, description, self._by_dom_id)
+        grids.join_headers(self._tables, self._trace)
+        self._relate()
         return root
+
+    def _relate(self) -> None:
+        trace = self._trace
+        for control, properties, description in self._relations:
+            related = prune.related_to(control, properties)
+            trace.ties += [(control, dom_id) for dom_id in related]
+            if related and trace.taken and any(map(self._meets_what_is_taken, related)):
+                raise Entangled
+            prune.absorb_relations(control, properties, description, self._by_dom_id)
+
+    def _meets_what_is_taken(self, dom_id: int) -> bool:
+        if node := self._by_dom_id.get(dom_id):
+            names: Iterable[str] = (str(each.key[1]) for each in node.walk())
+        else:
+            names = with_ancestors(self._nodes, [str(dom_id)])
+        return any(name in self._offered for name in names)
 
     def _children(self, raw: RawNode, depth: int) -> list[Node]:
         out: list[Node] = []
         if depth < MAX_DEPTH:
+            offered = self._offered
             for child in self._unseen(raw):
-                self._visit(child, depth + 1, out)
+                if offered and (block := offered.get(child.id)):
+                    out.append(block)
+                    self._trace.taken.append(block)
+                else:
+                    self._visit(child, depth + 1, out)
         elif depth == MAX_DEPTH:
+            self._trace.is_flattened = True
             self._flatten(raw, out)
         for dom_id in self._layout.roleless_by_parent.get(raw.dom_id, ()):
             if raw.is_visible:
@@ -184,7 +211,14 @@ class _Builder:
         if role == "iframe":
             self._stitch(node, depth)
         elif role not in _OPAQUE and role not in roles.GAUGES:
+            offered, unvisited = self._offered, len(self._unvisited)
+            if offered and self._reworks_its_content(raw, role):
+                self._offered = {}
             node.adopt(self._children(raw, depth))
+            self._offered = offered
+            if unvisited - len(self._unvisited) > LARGE:
+                if not self._reworks_its_content(raw, role):
+                    self._trace.large.add(raw.id)
         if role == "superscript" and out and prune.needs_a_caret(out[-1], node):
             out.append(Node("text", "^", node.key))
         if role in roles.CELLS and not node.children and (label := clean(raw.name.value)):
@@ -207,6 +241,16 @@ class _Builder:
         self._by_dom_id[dom_id] = node
         prune.place(node, out, spaced=dom_id in layout.inline_block or role == "MathMLMath")
 
+    def _reworks_its_content(self, raw: RawNode, role: str) -> bool:
+        layout = self._layout
+        if role in roles.TABLES and layout.places:
+            return True
+        if role == "deletion" or raw.role.value == "gridcell":
+            return True
+        facts = layout.chosen, layout.editors, layout.labels, layout.roleless
+        is_a_control = role in roles.CONTROLS or (role != "pre" and roles.is_unknown(role))
+        return (is_a_control and role != "listbox") or any(raw.dom_id in each for each in facts)
+
     def _is_block(self, role: str, dom_id: int) -> bool:
         if role.startswith("MathML") or (not dom_id and role == "generic"):  # as a <q>'s marks
             return False
@@ -221,7 +265,8 @@ class _Builder:
         number = self._layout.frames.get(node.key[1])
         if number is None or number in self._used or number >= len(self._frames):
             return
-        inner = _Builder(self._frames, number, self._used).document(min(depth + 1, MAX_DEPTH))
+        builder = _Builder(self._frames, number, self._used, Trace())
+        inner = builder.document(min(depth + 1, MAX_DEPTH))
         node.name = node.name or inner.name
         node.adopt(inner.children)
 

@@ -1,8 +1,10 @@
 """Data grids draw one table in pieces. These put each record and its headers together again."""
 
-from itertools import islice, pairwise
+from collections.abc import Iterator
+from itertools import islice, zip_longest
 
 from a11y.tree import roles
+from a11y.tree.blocks import Trace
 from a11y.tree.node import Node
 
 _LEVELS_APART = 5
@@ -31,13 +33,17 @@ def put_in_order(table: Node, places: dict[int, int]) -> None:
         parent.adopt([next(in_order) if id(child) in numbered else child for child in kept])
 
 
-def join_headers(tables: list[Node]) -> None:
+def join_headers(tables: list[Node], trace: Trace) -> None:
     """A header that stays in view is often a table of its own, right above the body's."""
-    for head, body in pairwise(tables):
-        titles = _rows(head)
-        if not titles or not all(map(_is_header, titles)):
+    for head, body in zip_longest(tables, tables[1:]):
+        if not all(map(_is_header, _rows(head))) or not (titles := [*_rows(head)]):
             continue
-        first = next(iter(_rows(body)), None)
+        trace.headers.add(head)
+        trace.ties.append((head, [head, *islice(head.ancestors(), _LEVELS_APART)][-1]))
+        if body is None:
+            continue
+        trace.ties.append((head, body))
+        first = next(_rows(body), None)
         if first is None or _is_header(first) or not _nothing_between(head, body):
             continue
         if 0 <= len(titles[-1].children) - len(first.children) <= 1:  # one may top a scrollbar
@@ -58,16 +64,14 @@ def _is_filled(cell: Node) -> bool:
     return cell.control or bool(cell.text())
 
 
-def _rows(table: Node) -> list[Node]:
-    found = []
+def _rows(table: Node) -> Iterator[Node]:
     stack = table.children[::-1]
     while stack:
         node = stack.pop()
         if node.role == "row":
-            found.append(node)
+            yield node
         elif node.role not in roles.TABLES:
             stack += node.children[::-1]
-    return found
 
 
 def _sorted(nodes: list[Node], places: dict[int, int]) -> list[Node]:

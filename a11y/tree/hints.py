@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from a11y.tree import roles
+from a11y.tree.blocks import Trace
 from a11y.tree.node import Node
 from a11y.tree.prune import HINT
 from cavebase.text import clean, letters, shorten
@@ -17,8 +18,8 @@ _BEFORE, _AFTER = -1, 1
 _ROWS = roles.CONTAINERS | {"row", "layoutrow", "listitem"}
 
 
-def name_the_unnamed(controls: list[Node]) -> None:
-    unnamed = [control for control in controls if not control.name]
+def name_the_unnamed(own: list[Node], controls: list[Node], trace: Trace) -> None:
+    unnamed = [control for control in own if control.control and not control.name]
     if not unnamed:
         return
     around = _Surroundings(controls)
@@ -36,6 +37,8 @@ def name_the_unnamed(controls: list[Node]) -> None:
             or _destination(control)
             or around.near(control)
         )
+        if reach := around.reach.get(control):
+            trace.ties.append((control, reach[-1]))
 
 
 def _holders_name(box: Node) -> str:
@@ -58,6 +61,7 @@ def _destination(link: Node) -> str:
 
 class _Surroundings:
     def __init__(self, controls: list[Node]) -> None:
+        self.reach: dict[Node, list[Node]] = {}  # the blocks that were looked into, outward
         self._places: dict[int, dict[int, int]] = {}
         self._runs: dict[int, int] = {}
         self._fields = Counter(  # that each block holds
@@ -120,7 +124,9 @@ class _Surroundings:
 
     def _levels(self, node: Node) -> Iterator[tuple[Node, Node]]:
         """Outward, to the edge of its row."""
-        for parent in islice(node.ancestors(), _LEVELS_UP):
+        reach = self.reach.setdefault(node, [])
+        for level, parent in enumerate(islice(node.ancestors(), _LEVELS_UP)):
+            reach[level : level + 1] = [parent]
             yield node, parent
             if parent.role in _ROWS:
                 return

@@ -1,6 +1,7 @@
 """The pruned tree: text, controls, and the blocks that give them structure."""
 
 from collections.abc import Iterator
+from typing import Any
 
 Key = tuple[str, int]  # the document, and the DOM node within it
 
@@ -11,7 +12,7 @@ class Node:
     __slots__ = (
         *("block", "children", "control", "error", "has_text", "key", "level", "name", "options"),
         *("parent", "role", "states", "url", "value"),
-        *("covers", "faint", "side"),
+        *("covers", "faint", "lines", "listed", "side"),
     )
 
     def __init__(self, role: str, name: str, key: Key, *, block: bool = False) -> None:
@@ -29,6 +30,8 @@ class Node:
         self.value = ""
         self.states: tuple[str, ...] = ()
         self.options: tuple[str, ...] = ()
+        self.listed: tuple[str, ...] = ()  # the options, once they have lines of their own
+        self.lines: list[Any] | None = None  # of a block that later looks may take over
         self.error = ""
         self.url = ""
         self.level = 0  # of a heading, or of a control that holds one

@@ -263,15 +263,24 @@ def strike(nodes: list[Node]) -> None:
             node.name = node.name.replace(text, f"~~{text}~~")
 
 
+def related_to(field: Node, properties: Properties) -> list[int]:
+    """The elements that `absorb_relations` reads."""
+    names = ["labelledby", *["errormessage", "describedby"] * ("invalid" in field.states)]
+    return [dom_id for name in names for dom_id in _ids(properties, name)]
+
+
+def _ids(properties: Properties, name: str) -> list[int]:
+    links = properties.get(name)
+    return [link.dom_id for link in links] if isinstance(links, tuple) else []
+
+
 def absorb_relations(
     field: Node, properties: Properties, description: str, elements: dict[int, Node]
 ) -> None:
     """A label and an error are shown with their field, and not again on their own."""
 
     def related(name: str) -> list[Node]:
-        links = properties.get(name)
-        ids = [link.dom_id for link in links] if isinstance(links, tuple) else []
-        return [elements[dom_id] for dom_id in ids if dom_id in elements]
+        return [elements[dom_id] for dom_id in _ids(properties, name) if dom_id in elements]
 
     for label in related("labelledby"):
         if label.role == "label":

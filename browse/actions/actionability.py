@@ -318,8 +318,8 @@ class Stage:
         reading = look.reading(reporter.frame.document)
         if cover is None or reading is None:
             return ""
-        dom, page = reading.dom, look.page
-        index = dom.index_of.get(await cover.dom_id(), 0)
+        dom, page = reading.dom_with(dom_id := await cover.dom_id()), look.page
+        index = dom.index_of.get(dom_id, 0)
         keys = [(reading.tree.document, dom.ids[each]) for each in (index, *dom.ancestors(index))]
         around = {ancestor.key for ancestor in target.ancestors()}
         holders = [page.elements[key] for key in keys if key in page.elements and key not in around]

@@ -28,8 +28,6 @@ async def inspect(stage: Stage, target: int | Locator | None, values: list[str])
     check_shown(tab.frames.main.url)
     check_loaded(stage.browser)
     look = await stage.look()
-    if look.lacks_rows and target is None:
-        look = await stage.camera.look(tab, whole=True)
     if look.page.documents[0] == tab.frames.main.document and tab.frames.main.is_pdf:
         raise ActionFailed("a PDF has no elements to inspect", "take a screenshot")
     with reading_styles() as styles:

@@ -8,6 +8,7 @@ from browse.capture.dom import FLOATING, POSITION, VISIBILITY, Dom
 from browse.capture.sight import Why
 from browse.capture.spelling import is_icon_word
 from browse.capture.spoken import Spoken
+from browse.capture.tally import LAYERS, Tally
 from cavebase.text import clean, letters, repeats
 
 _SMALL = 40  # nodes
@@ -21,12 +22,13 @@ _DECORATION = re.compile(r"[\s|·•/\\:,.*()\[\]<>«»‹›…#¶§←→↑�
 _ICON_CLASS = re.compile(r"icon", re.IGNORECASE)
 
 
-def add_to(layout: Layout, dom: Dom, spoken: Spoken, unseen: dict[int, Why]) -> None:
+def add_to(layout: Layout, dom: Dom, spoken: Spoken, unseen: dict[int, Why], tally: Tally) -> None:
     marked = dom.with_attributes.items()
     muted = [i for i, each in marked if each.get("aria-hidden") == "true" and i in dom.box_of]
-    if not (muted := [i for i in muted if dom.below(i) or grafting.is_control(dom, i)]):
-        return
+    muted = [i for i in muted if dom.below(i) or grafting.is_control(dom, i)]
     finder = _Finder(dom, spoken, {each for root in unseen for each in dom.family(root)})
+    for index in finder.layers:
+        tally.note(dom.ids[index], LAYERS, dom.ids[index])
     end = 0
     for index in muted:
         if index < end:
@@ -34,11 +36,10 @@ def add_to(layout: Layout, dom: Dom, spoken: Spoken, unseen: dict[int, Why]) -> 
         end = dom.below(index).stop
         texts, controls = finder.content(index)
         layout.inline.update(dom.ids[each] for each in dom.below(index) if dom.raw_text(each))
-        if (
-            not (texts or controls)
-            or not finder.stands_alone(index)
-            or finder.is_behind_a_popup(index)
-        ):
+        if not (texts or controls) or not finder.stands_alone(index):
+            continue
+        tally.note(dom.ids[index], LAYERS)
+        if finder.is_behind_a_popup(index):
             continue
         if finder.is_a_shut_popup(index):
             layout.unspoken_regions += 1
@@ -64,6 +65,7 @@ class _Finder:
             if clipping.area(dom.rect(index)) >= _MOSTLY * screen and self._is_seen(index)
             if not dom.tag(index).startswith("::")
         ][:_SMALL]
+        self.layers = [*popups, *self._covers]
 
     def _is_seen(self, index: int) -> bool:
         return index not in self._unseen and self._dom.style(index, VISIBILITY) == "visible"

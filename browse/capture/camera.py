@@ -2,21 +2,17 @@
 
 import asyncio
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 
-from a11y.changes import splicing
 from a11y.page import Page
 from a11y.tree import payload
-from browse.capture import joining
+from a11y.tree.blocks import Entangled
 from browse.capture.fingerprint import Fingerprint, FramePrint, take_fingerprint
 from browse.capture.glancing import glance
-from browse.capture.long_lists import LongLists
 from browse.capture.raw import Edited
 from browse.capture.reader import Reader, compute
 from browse.capture.reading import Reading
-from browse.capture.rereading import Rest, reread
-from browse.capture.skeleton import Unfit
 from browse.errors import ProtocolError
 from browse.page.tab import Tab
 from browse.redaction import Secrets
@@ -40,8 +36,6 @@ class Look:
     fingerprint: Fingerprint
     unread_frames: int
     handles: dict[object, str] = field(default_factory=dict)  # by the store that holds it
-    rest: Rest | None = None  # of a page with long lists
-    lacks_rows: bool = False  # its first reading does, though its page has them all
 
     @property
     def is_whole(self) -> bool:
@@ -54,17 +48,13 @@ class Look:
     def edited(self) -> Edited:
         """The payload, as it follows from the main frame's last whole tree."""
         main, *others = self.readings
-        first = joining.tree(self.rest) if self.lacks_rows and self.rest else main.source()
-        whole = first.edited()
+        whole = main.source().edited()
         for reading in others:
             whole.parts.extend((b"\n", *reading.source().edited().pieces()))
         return whole
 
     def layouts(self) -> bytes:
-        layouts = [reading.tree.layout for reading in self.readings]
-        if self.lacks_rows and self.rest:
-            layouts[0] = joining.layout(self.rest)
-        return payload.encode_layouts(layouts)
+        return payload.encode_layouts([reading.tree.layout for reading in self.readings])
 
     def reading(self, document: str) -> Reading | None:
         return next((each for each in self.readings if each.tree.document == document), None)
@@ -101,6 +91,7 @@ class Camera:
                 await asyncio.sleep(0.02 * attempt)
             else:
                 break
+        look.page.take_its_blocks()
         self.last = None if look.page.is_partial else look
         return look
 
@@ -146,58 +137,31 @@ class Camera:
         if last and usable and fingerprint.proves_unchanged_since(last.fingerprint):
             return last
         earlier = {each.tree.document: each for each in last.readings} if last else {}
-        if last and last.rest:
-            first = earlier[last.rest.reading.tree.document] = last.rest.lists.whole
-            first.tree.layout.passwords |= last.rest.reading.tree.layout.passwords
-        reader = partial(Reader, tab, fingerprint, self._secrets, earlier, may_patch=not whole)
-        if last and last.rest and (not whole or (usable and _is_unmutated(last, fingerprint))):
-            with suppress(Unfit, ProtocolError):
-                rest = await reread(last.rest, fingerprint, self._secrets)
-                readings = await (in_part := reader()).read(rest.reading)
-                look = Look(await self._page(tab, readings), readings, fingerprint, in_part.unread)
-                return _with_kept_rows(replace(look, rest=rest, lacks_rows=True), last, not whole)
         if whole or (last and _weight(fingerprint) > 2 * _weight(last.fingerprint)):
             self._check_time(fingerprint)
-        return await self._with_all_rows(tab, fingerprint, reader(), whole)
-
-    async def _with_all_rows(
-        self, tab: Tab, fingerprint: Fingerprint, reader: Reader, whole: bool
-    ) -> Look:
-        last, readings = self.last, await reader.read()
+        reader = Reader(tab, fingerprint, self._secrets, earlier, may_patch=not whole)
+        readings = await reader.read()
         if last and _are_the_same(readings, last) and (last.is_whole or not whole):
-            look = Look(last.page, readings, fingerprint, reader.unread, last.handles)
-        else:
-            look = Look(await self._page(tab, readings), readings, fingerprint, reader.unread)
-        if reader.mark:
-            with suppress(Unfit):
-                found = readings, look.page, reader.mark
-                look.rest = Rest.first(await compute(look.page.lines.size, LongLists, *found))
-        if reader.rehearsal:
-            await reader.rehearsal
-        return look
+            return Look(last.page, readings, fingerprint, reader.unread, last.handles)
+        return Look(await self._page(tab, readings), readings, fingerprint, reader.unread)
 
     async def _page(self, tab: Tab, readings: list[Reading]) -> Page:
-        trees = [reading.tree for reading in readings]
+        trees, main = [reading.tree for reading in readings], readings[0]
         if any(tab.frames.holding(tree.document) is None for tree in trees):
             raise ProtocolError("a snapshot", "a frame navigated")
         request = tab.network.document(tab.frames.main.loader)
-        size = sum(len(tree.nodes) for tree in trees)
-        page = await compute(size, Page, trees, request.status if request else 0)
+        make = partial(Page, trees, request.status if request else 0)
+        page = None
+        if main.revision and self.last and (lineage := self.last.page.lineage):
+            lineage.withdraw(main.tree, main.revision.touched)
+            with suppress(Entangled):
+                page = make(after=lineage)  # not in a thread, since it takes the last one's blocks
+        if page is None:
+            size = sum(len(tree.nodes) for tree in trees)
+            page = await compute(size, partial(make, lends=main.baseline is not None))
+            main.dom.shrink_if_huge()
         page.url = self._secrets.hide(tab.url)
         return page
-
-
-def _with_kept_rows(look: Look, last: Look, may_differ: bool) -> Look:
-    assert look.rest is not None
-    lists, runs = look.rest.lists, look.rest.runs
-    if len(look.readings) == 1 and not look.rest.is_patched:
-        if splicing.reads_as(look.page, last.page, lists.lists, runs):
-            return replace(
-                last, rest=look.rest, fingerprint=look.fingerprint, unread_frames=look.unread_frames
-            )
-    if not (may_differ and splicing.splice(look.page, lists.lineage, lists.lists, runs)):
-        raise Unfit
-    return look
 
 
 def _weight(fingerprint: Fingerprint) -> int:
@@ -208,11 +172,6 @@ def _size(fingerprint: Fingerprint) -> str:
     if _weight(fingerprint) > fingerprint.elements:
         return f"{fingerprint.characters} characters"
     return f"{fingerprint.elements} elements"
-
-
-def _is_unmutated(look: Look, now: Fingerprint) -> bool:
-    """Only styles may have changed, as under the pointer."""
-    return look.fingerprint.frames == now.frames
 
 
 def _are_the_same(readings: list[Reading], look: Look) -> bool:

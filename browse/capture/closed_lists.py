@@ -4,6 +4,7 @@ from itertools import islice
 
 from a11y.tree.payload import Layout
 from browse.capture.dom import ELEMENT, TEXT, Dom
+from browse.capture.tally import Tally
 from cavebase.text import clean
 
 _MOST_OPTIONS = 20
@@ -11,10 +12,13 @@ _LONGEST_OPTION = 60
 _MOST_NODES = 300
 
 
-def add_to(layout: Layout, dom: Dom, offered: dict[int, str]) -> None:
+def add_to(layout: Layout, dom: Dom, offered: dict[int, str], tally: Tally) -> None:
     listed = set()
     for trigger in sorted(index for index, role in offered.items() if role == "clickable"):
-        if (options := _options_after(dom, trigger)) and options not in listed:
+        if not (options := _options_after(dom, trigger)):
+            continue
+        tally.note(dom.ids[trigger], options)
+        if options not in listed:
             listed.add(options)  # each row of a table may have the same
             layout.options[dom.ids[trigger]] = options
 

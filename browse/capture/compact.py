@@ -16,6 +16,9 @@ class Boxes(Sequence[tuple[float, ...]]):
     def __getitem__(self, box: Any) -> Any:
         return tuple(self._numbers[box * 4 : box * 4 + 4])
 
+    def __iter__(self) -> Iterator[tuple[float, ...]]:
+        return zip(*[iter(self._numbers)] * 4, strict=True)
+
 
 class Numbers(Mapping[int, int]):
     """For keys that lie close together, and values from zero up."""

@@ -46,6 +46,10 @@ def add_to(
     return left_out
 
 
+def first_screen(dom: Dom) -> float:
+    return _FIRST_SCREEN * (dom.viewport[3] - dom.viewport[1])
+
+
 def _has_seen_text(dom: Dom, holder: int, unseen: dict[int, Why]) -> bool:
     shown = (child for child in dom.children(holder) if child not in unseen)
     return len(dom.below(holder)) > _SMALL or any(map(dom.has_text, shown))
@@ -122,5 +126,5 @@ def _may_fade_in(dom: Dom, root: int, spoken: Spoken) -> bool:
     if dom.style(root, styles.POSITION) in styles.FLOATING:
         return False
     _, top, _, bottom = dom.rect(root)
-    is_far = top > _FIRST_SCREEN * (dom.viewport[3] - dom.viewport[1]) or bottom < 0
+    is_far = top > first_screen(dom) or bottom < 0
     return (is_far and bottom > top) or dom.tag(root) in ("html", "body")

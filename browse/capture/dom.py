@@ -176,7 +176,7 @@ class Dom:
 
     def shrink_if_huge(self) -> None:
         """For when only a few more nodes will be looked up."""
-        if len(self.ids) > _HUGE:
+        if len(self.ids) > _HUGE and isinstance(self.box_of, dict):
             self.box_of = compact.Numbers(self.box_of)
             if max(self.ids) - min(self.ids) < len(self.ids) * _SPARSEST:
                 self.index_of = compact.Numbers(self.index_of)
@@ -254,14 +254,18 @@ class Dom:
         return self._texts[index].strip()
 
     def raw_text(self, index: int) -> str:
-        """The text of a text node that is laid out."""
+        """Of a laid-out text, or any space: no script can tell if one that ends a line is."""
         return self._texts[index]
 
     @cached_property
     def _texts(self) -> list[str]:
-        strings, boxed = self.strings, self.box_of
-        nodes = enumerate(zip(self.types, self.nodes.node_value, strict=True))
-        return [strings[text] if kind == TEXT and i in boxed else "" for i, (kind, text) in nodes]
+        strings, boxed, parents = self.strings, self.box_of, self.parents
+        return [
+            strings[text]
+            if kind == TEXT and (i in boxed or (parents[i] in boxed and strings[text].isspace()))
+            else ""
+            for i, (kind, text) in enumerate(zip(self.types, self.nodes.node_value, strict=True))
+        ]
 
     def tagged(self, *tags: str) -> list[int]:
         names = {name for name in set(self.nodes.node_name) if self.strings[name].lower() in tags}

@@ -1,6 +1,6 @@
 """Which nodes of a document may look different in the accessibility tree than they did."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Mapping
 
 from browse.capture.dom import Dom
 
@@ -13,12 +13,24 @@ _REFERENCES = ("aria-labelledby", "aria-describedby", "aria-errormessage", "aria
 _FAR_REACHING_TAGS = frozenset(("dialog", "base", "map", "area", "legend", "slot"))
 _FAR_REACHING_ATTRIBUTES = frozenset(("aria-modal", "aria-owns", "popover", "popovertarget"))
 _HOLD_UNSTYLED_NODES = ("select", "canvas")  # the snapshot has no styles for what is in these
+_GENERATED = ("::before", "::after")
 _FIELDS = ("input", "textarea", "select")
 
+Fact = tuple[int, *tuple[Hashable, ...]]  # it starts with its node's id
 
-def affected(old: Dom, new: Dom, focused: list[int], *, all_fields: bool) -> set[int] | None:
-    """DOM node ids, with their ancestors and whatever they label. None if that cannot be told."""
-    changed = {fact[0] for fact in _facts(old) ^ _facts(new)}
+
+def differences(old: Dom, new: Dom) -> set[Fact]:
+    return _facts(old) ^ _facts(new)
+
+
+def affected(
+    olds: list[Dom], new: Dom, facts: set[Fact], focused: list[int], *, all_fields: bool
+) -> set[int] | None:
+    """DOM node ids, with their ancestors and whatever they label. None if that cannot be told.
+
+    Between them, `olds` have what each node was before these `facts` came or went.
+    """
+    changed = {fact[0] for fact in facts}
     changed.update(focused)
     if any(_is_muted(new, new.index_of[each]) for each in focused if each in new.index_of):
         return None  # Chrome disregards an aria-hidden that holds the focus
@@ -27,7 +39,7 @@ def affected(old: Dom, new: Dom, focused: list[int], *, all_fields: bool) -> set
     if not changed or len(changed) > MOST_NODES:
         return None if changed else set()
     found: set[int] = set()
-    for dom, other in ((old, new), (new, old)):
+    for dom, other in (pair for old in olds for pair in ((old, new), (new, old))):
         indexes = {dom.index_of[dom_id] for dom_id in changed if dom_id in dom.index_of}
         if any(_reaches_far(dom, index) for index in indexes):
             return None
@@ -43,15 +55,18 @@ def affected(old: Dom, new: Dom, focused: list[int], *, all_fields: bool) -> set
     return found if len(found) <= MOST_NODES else None
 
 
-def references(dom: Dom) -> Iterator[tuple[int, str]]:
-    """Each element that names another, with that other's id."""
-    for index, attributes in dom.with_attributes.items():
-        for name in attributes.keys() & (*_REFERENCES, "aria-activedescendant"):
-            yield from ((index, each) for each in attributes[name].split())
+def generated(dom: Dom) -> set[int]:
+    return {dom.ids[index] for index in dom.tagged(*_GENERATED)}
 
 
-def _facts(dom: Dom) -> set[tuple[int, *tuple[Hashable, ...]]]:
-    """Each starts with its node's id. Strings are spelled out, as each snapshot numbers its own."""
+def references(attributes: Mapping[str, str]) -> Iterator[str]:
+    """The ids of the elements that an element names."""
+    for name in attributes.keys() & (*_REFERENCES, "aria-activedescendant"):
+        yield from attributes[name].split()
+
+
+def _facts(dom: Dom) -> set[Fact]:
+    """Strings are spelled out, as each snapshot numbers its own."""
     if dom.facts is None:
         ids, text, nodes, boxes = dom.ids, dom.strings.__getitem__, dom.nodes, dom.boxes
         parents = [0, *map(ids.__getitem__, dom.parents[1:])]
@@ -80,7 +95,7 @@ def _facts(dom: Dom) -> set[tuple[int, *tuple[Hashable, ...]]]:
 
 def _reaches_far(dom: Dom, index: int) -> bool:
     tag = dom.tag(index)
-    if tag in _FAR_REACHING_TAGS or (tag.startswith("::") and tag != "::marker"):
+    if tag in _FAR_REACHING_TAGS or (tag.startswith("::") and tag not in (*_GENERATED, "::marker")):
         return True
     return not _FAR_REACHING_ATTRIBUTES.isdisjoint(dom.attributes(index))
 

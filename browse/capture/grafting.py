@@ -34,6 +34,7 @@ _BY_TYPE = {
     "number": "spinbutton",
 }
 _TAKEN_AS_WRITTEN = roles.CONTROLS | roles.CONTAINERS | roles.CELLS | {"heading", "row", "gridcell"}
+_TABLES = ("table", "thead", "tbody", "tfoot", "tr")
 _ARIA_STATES = ("checked", "pressed")
 _ARIA_FLAGS = ("disabled", "required", "readonly", "selected", "expanded")
 _LONGEST_LABEL = 40  # nodes
@@ -47,9 +48,8 @@ def graft(layout: Layout, dom: Dom, spoken: Spoken, root: int, content: set[int]
     """Of all that is in `root`, only the `content` and what holds it."""
     kept = set(content)
     for index in reversed(dom.below(root)):
-        is_a_gap = index in dom.box_of and (
-            dom.raw_text(index).isspace() or dom.tag(index) in ("br", "td")
-        )
+        is_a_space = dom.raw_text(index).isspace() and dom.tag(dom.parents[index]) not in _TABLES
+        is_a_gap = is_a_space or (index in dom.box_of and dom.tag(index) in ("br", "td"))
         if index in kept:
             kept.add(dom.parents[index])
         elif is_a_gap:

@@ -1,7 +1,6 @@
 """What shows only under the pointer or with the focus, and where to point."""
 
 import asyncio
-from collections import Counter
 from contextlib import suppress
 
 from a11y.tree.payload import Layout
@@ -9,6 +8,7 @@ from browse.capture import clipping
 from browse.capture.dom import VISIBILITY, Dom
 from browse.capture.sight import Why
 from browse.capture.spoken import Spoken
+from browse.capture.tally import Tally
 from browse.errors import ProtocolError
 from browse.page.frames import Frame, members_of
 
@@ -65,7 +65,9 @@ class Reveals:
         shared = clipping.area(clipping.overlap(own, dom.rect(trigger)))
         return why is Why.TRANSPARENT and shared * 2 > clipping.area(own)
 
-    def offer(self, layout: Layout, offered: dict[int, str], left_out: set[int]) -> None:
+    def offer(
+        self, layout: Layout, offered: dict[int, str], left_out: set[int], tally: Tally
+    ) -> None:
         """Marks a control in each trigger, and adds to `offered` where there is none."""
         dom = self._dom
         triggers = {
@@ -74,10 +76,11 @@ class Reveals:
             if trigger is not None and trigger != target and trigger not in left_out
             if not self._spoken.is_in_a_control(target)
         }
-        alike = Counter(map(self._kind, triggers))
+        for target in triggers:
+            tally.note(dom.ids[target], self._kind(target))
         for target, trigger in triggers.items():
             held = {dom.role(each) for each in dom.family(target)[:_LONGEST_TRIGGER]}
-            count = alike[self._kind(target)]
+            count = tally.count(self._kind(target))
             has_buttons = not _BUTTONS.isdisjoint(held)
             is_menu = not _MENU_ITEMS.isdisjoint(held)
             is_row = dom.role(trigger) in ("tr", "row") or (

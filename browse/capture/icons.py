@@ -7,6 +7,7 @@ from a11y.tree.payload import Layout
 from browse.capture import grafting, markup_hints
 from browse.capture.dom import DISPLAY, ELEMENT, VISIBILITY, Dom
 from browse.capture.spoken import Spoken
+from browse.capture.tally import Tally
 from cavebase.text import visible
 
 _CELL_ROLES = roles.CELLS | {"gridcell", "LayoutTableCell"}
@@ -17,7 +18,9 @@ _YES = re.compile(r"\b(check|checkmark|tick|done|yes)\b")
 _NO = re.compile(r"\b(cross|xmark|close|clear|cancel|no)\b")
 
 
-def add_to(layout: Layout, dom: Dom, spoken: Spoken, glyphs: list[int], left_out: set[int]) -> None:
+def add_to(
+    layout: Layout, dom: Dom, spoken: Spoken, glyphs: list[int], left_out: set[int], tally: Tally
+) -> None:
     finder = _Finder(dom, spoken, set(glyphs), left_out, {dom.index_of[i] for i in layout.roleless})
     shown: dict[int, str] = {}
     cells = (i for i, node in spoken.nodes.items() if node.role.value in _CELL_ROLES)
@@ -30,8 +33,11 @@ def add_to(layout: Layout, dom: Dom, spoken: Spoken, glyphs: list[int], left_out
     loose = [i for i in candidates[:_MOST_ICONS] if i not in shown and finder.is_loose(i)]
     words = {icon: finder.word(icon) for icon in loose if dom.parents[icon] not in shown}
     verdicts = {icon: _YES.search(word) or _NO.search(word) for icon, word in words.items()}
+    for icon, found in verdicts.items():
+        if found:
+            tally.note(dom.ids[icon], "verdicts", found.re)
     # Ticks alone are bullets; beside crosses they are an answer.
-    if len({found.re for found in verdicts.values() if found}) > 1:
+    if tally.count("verdicts", _YES) and tally.count("verdicts", _NO):
         shown |= {
             i: words[i]
             for i, found in verdicts.items()

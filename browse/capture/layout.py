@@ -21,6 +21,7 @@ from browse.capture.dom import DISPLAY, OVERFLOW, Dom
 from browse.capture.hovering import Pairs, Reveals
 from browse.capture.markup_hints import hint_for, own_hint
 from browse.capture.spoken import Spoken
+from browse.capture.tally import Tally
 from cavebase.text import visible
 
 _NOTICE_CLASS = re.compile(
@@ -43,14 +44,16 @@ _NODES_AT_AN_EDGE = 4
 _NODES_TO_A_LABEL = 16
 
 
-def describe(dom: Dom, frame: Frame, listeners: roleless.Listeners, pairs: Pairs) -> Layout:
+def describe(
+    dom: Dom, frame: Frame, listeners: roleless.Listeners, pairs: Pairs, tally: Tally
+) -> Layout:
     spoken = Spoken(dom, frame)
     layout = _boxes(dom, spoken)
     _read_attributes(dom, layout)
     unseen = sight.unseen(dom, roleless.listening_to(dom, listeners, roleless.WHEELS))
     reveals = Reveals(dom, pairs, spoken)
     left_out = concealed.add_to(layout, dom, unseen, spoken, reveals)
-    aria_hidden.add_to(layout, dom, spoken, unseen)
+    aria_hidden.add_to(layout, dom, spoken, unseen, tally)
     glyphs = spelling.add_to(layout, dom, spoken, left_out)
     present = {node.dom_id: node for node in spoken.nodes.values()}
     layout.blank = _blank_spinbuttons(dom, spoken.controls)
@@ -59,13 +62,13 @@ def describe(dom: Dom, frame: Frame, listeners: roleless.Listeners, pairs: Pairs
     overlays.add_to(layout, dom, left_out)
     dialogs = {dom.index_of[dom_id] for dom_id in layout.modals | layout.windows}
     offered = {i: role for i, role in offered.items() if i not in left_out and i not in dialogs}
-    reveals.offer(layout, offered, left_out)
+    reveals.offer(layout, offered, left_out, tally)
     for index, role in offered.items():
         _offer(dom, index, role, present, layout)
     drawn_states.add_to(layout, dom, offered)
-    closed_lists.add_to(layout, dom, offered)
+    closed_lists.add_to(layout, dom, offered, tally)
     _add_hints(dom, layout, spoken, offered)
-    icons.add_to(layout, dom, spoken, glyphs, left_out)
+    icons.add_to(layout, dom, spoken, glyphs, left_out, tally)
     undrawn.add_to(layout, dom, left_out)
     layout.context_menus = bool(roleless.listening_to(dom, listeners, ["contextmenu"]) - left_out)
     return layout

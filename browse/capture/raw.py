@@ -5,7 +5,7 @@ import io
 import re
 from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from functools import cached_property
 from typing import BinaryIO, NamedTuple
 
@@ -13,7 +13,7 @@ import zstandard
 from msgspec import Struct, field, json
 
 from a11y.tree import payload
-from a11y.tree.payload import RawNode, Text
+from a11y.tree.payload import Text
 
 _HEAD, _TAIL = b'{"nodes":[', b"]}"
 _FIRST_KEY = b'{"nodeId":'
@@ -91,14 +91,9 @@ class Amended(NamedTuple):
     outdated: frozenset[str] = frozenset()
     sent: Mapping[str, bytes] = {}
 
-    def then(
-        self, was: Mapping[str, RawNode], now: Mapping[str, RawNode], sent: Mapping[str, bytes]
-    ) -> "Amended":
-        """`was` and `now` are all of the tree, or the same part of it."""
-        changed = {name for name, node in was.items() if now.get(name) is not node}
-        nodes = {name: node for name, node in self.sent.items() if name not in changed}
-        nodes |= {name: node for name, node in sent.items() if name in now}
-        return Amended(self.first, self.outdated.union(changed, nodes), nodes)
+    def then(self, sent: Mapping[str, bytes], gone: Set[str]) -> "Amended":
+        nodes = {name: node for name, node in {**self.sent, **sent}.items() if name not in gone}
+        return Amended(self.first, self.outdated.union(sent, gone), nodes)
 
     def edited(self) -> Edited:
         if not self.outdated:

@@ -2,17 +2,21 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar
 
+from msgspec import structs
+
 from a11y.tree import payload
-from browse.capture import dom_changes, long_lists, skeleton, undrawn, walking
+from browse.capture import baseline, dom_changes, undrawn, walking
 from browse.capture.dom import Dom, read_snapshot
 from browse.capture.fingerprint import Fingerprint, FramePrint
 from browse.capture.locked import without_old_boxes
 from browse.capture.patch import patched
 from browse.capture.raw import Amended, Raw
 from browse.capture.reading import Reactions, Reading, focus_holders, with_layout
-from browse.capture.skeleton import Mark
+from browse.capture.rereading import reread
+from browse.capture.skeleton import Unfit
 from browse.cdp.connection import CdpSession
 from browse.errors import ProtocolError
 from browse.page.frames import Frame
@@ -23,6 +27,7 @@ T = TypeVar("T")
 
 _LARGE = 600  # nodes; a smaller tree comes whole as quickly as in parts
 _BYTES_A_NODE = 400
+_WORTH_MARKING = 400  # elements
 
 
 class Reader:
@@ -36,8 +41,6 @@ class Reader:
         may_patch: bool,
     ) -> None:
         self.unread = 0  # frames on show that failed to load, are loading, or do not answer
-        self.mark: Mark | None = None
-        self.rehearsal: asyncio.Future[None] | None = None
         self._tab = tab
         self._fingerprint = fingerprint
         self._secrets = secrets
@@ -45,16 +48,12 @@ class Reader:
         self._may_patch = may_patch
         self._doms: dict[CdpSession, dict[str, Dom]] = {}
 
-    async def read(self, main: Reading | None = None) -> list[Reading]:
-        readings = [main or await self._frame(self._tab.frames.main)]
+    async def read(self) -> list[Reading]:
+        readings = [await self._frame(self._tab.frames.main)]
         for parent in readings:  # grows as frames are found
-            children = self._tab.frames.children(parent.frame)
-            nodes = parent.tree.nodes.values() if children else ()
-            shown = {node.dom_id for node in nodes if not node.ignored}
-            shown -= parent.tree.layout.unseen
-            for child in children:
+            for child in self._tab.frames.children(parent.frame):
                 try:
-                    if (owner := await child.owner_id()) not in shown:
+                    if not _is_shown(parent.tree, owner := await child.owner_id()):
                         continue
                     self.unread += 1
                     if not child.unreachable:
@@ -62,19 +61,32 @@ class Reader:
                         parent.tree.layout.frames[owner] = len(readings) - 1
                         self.unread -= 1
                         if child.is_pdf and parent.tree.layout.pdfs:
-                            index = parent.dom.index_of[owner]
-                            parent.tree.layout.pdfs -= undrawn.names_a_pdf(parent.dom, index)
+                            dom = parent.dom_with(owner)
+                            parent.tree.layout.pdfs -= undrawn.names_a_pdf(dom, dom.index_of[owner])
                 except ProtocolError:
                     continue
         return readings
 
     async def _frame(self, frame: Frame) -> Reading:
-        document, session = frame.document, frame.session
-        fingerprint = self._fingerprint.of(frame)
-        old = None if frame.is_pdf else self._earlier.get(document)
-        has_long_text = fingerprint.has_long_text
-        if frame.parent is None and not (frame.is_pdf or fingerprint.opaque or has_long_text):
-            self.mark = await long_lists.mark(self._tab, fingerprint.elements)
+        old = None if frame.is_pdf else self._earlier.get(frame.document)
+        now = self._fingerprint.of(frame)
+        if old and (self._may_patch or (old.is_whole and now == old.fingerprint)):
+            with suppress(Unfit, ProtocolError):
+                return await reread(
+                    old, self._fingerprint, self._secrets, may_patch=self._may_patch
+                )
+        if old and old.revision:
+            old.first.tree.layout.passwords = old.tree.layout.passwords
+        return await self._from_a_snapshot(frame, old and old.first, now)
+
+    async def _from_a_snapshot(
+        self, frame: Frame, old: Reading | None, fingerprint: FramePrint
+    ) -> Reading:
+        document, session, has_long_text = frame.document, frame.session, fingerprint.has_long_text
+        mark = 0
+        if self._fingerprint.elements >= _WORTH_MARKING:
+            if not (frame.is_pdf or fingerprint.opaque or has_long_text):
+                mark = await baseline.mark(self._tab, frame, fingerprint.elements)
         snapshot, styles = None, fingerprint.styles
         if session not in self._doms:
             snapshot = session.send("DOMSnapshot.captureSnapshot", computedStyles=styles)
@@ -89,8 +101,6 @@ class Reader:
             raise ProtocolError("a snapshot", "a frame is not laid out")
         dom = await compute(len(dom.ids), without_old_boxes, dom)
         if asked:  # Chrome and we are each idle while the other works on the tree
-            if self.mark and frame.parent is None:
-                self.rehearsal = asyncio.ensure_future(skeleton.rehearse(frame, self.mark, styles))
             await compute(len(dom.ids), dom.make_indexes)
         kept = await self._brought_up_to_date(old, dom, fingerprint) if old and may_reuse else None
         if kept:
@@ -107,7 +117,7 @@ class Reader:
             tree, sent = await pdfs.tree(self._tab, frame, root, self._secrets)
             return Reading(frame, tree, dom, Raw(sent), fingerprint, {}, [])
         reading = Reading(frame, tree, dom, raw, fingerprint, *await reactions.read())
-        return await compute(len(tree.nodes), with_layout, reading, old, self._secrets)
+        return await compute(len(tree.nodes), with_layout, reading, old, self._secrets, mark)
 
     def _may_reuse(self, old: Reading | None, fingerprint: FramePrint) -> bool:
         if old is None or len(old.tree.nodes) < _LARGE or fingerprint.opaque:
@@ -119,22 +129,32 @@ class Reader:
 
     async def _brought_up_to_date(
         self, old: Reading, dom: Dom, fingerprint: FramePrint
-    ) -> tuple[payload.Frame, Raw | Amended | None] | None:
+    ) -> tuple[payload.Frame, Raw | Amended] | None:
         if dom.has_closed_shadow_root():
             return None
-        focus = await focus_holders(old, fingerprint)
+        focus = await focus_holders(old, fingerprint, old.dom.ids)
         all_fields = fingerprint.hidden_state != old.fingerprint.hidden_state
-        stale = await asyncio.to_thread(
-            dom_changes.affected, old.dom, dom, focus, all_fields=all_fields
-        )
-        tree = old.tree
+
+        def affected() -> set[int] | None:
+            facts = dom_changes.differences(old.dom, dom)
+            return dom_changes.affected([old.dom], dom, facts, focus, all_fields=all_fields)
+
+        stale, tree = await asyncio.to_thread(affected), old.tree
         if stale is not None and not stale:
-            return payload.Frame(tree.document, tree.root, tree.nodes, tree.layout), old.raw
+            return structs.replace(tree), old.raw
         if stale is None or not self._may_patch:
             return None
-        sent: dict[str, bytes] = {}
-        new = await patched(old.frame.session, tree, stale, self._secrets.hide_in_json, sent)
-        return (new, old.source().then(tree.nodes, new.nodes, sent)) if new else None
+        generated, censor = dom_changes.generated(dom), self._secrets.hide_in_json
+        if (patch := await patched(old.frame.session, tree, stale, generated, censor)) is None:
+            return None
+        return structs.replace(tree, nodes=patch.nodes), old.source().then(patch.sent, patch.gone)
+
+
+def _is_shown(tree: payload.Frame, owner: int) -> bool:
+    own = tree.nodes.get(str(owner))
+    if tree.root != str(tree.nodes[tree.root].dom_id):  # an older Chrome has numbers of its own
+        own = next((node for node in tree.nodes.values() if node.dom_id == owner), None)
+    return own is not None and not own.ignored and owner not in tree.layout.unseen
 
 
 async def compute(nodes: int, function: Callable[..., T], *args: Any) -> T:

@@ -1,15 +1,20 @@
 """One frame as it was read, and how its tree gets its layout facts and loses its secrets."""
 
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import msgspec
 
 from a11y.tree import payload
 from browse.capture import hovering, layout, listeners, roleless
+from browse.capture.baseline import Baseline
 from browse.capture.covering import without_values
 from browse.capture.dom import Dom
+from browse.capture.dom_changes import Fact
 from browse.capture.fingerprint import Fingerprint, FramePrint
 from browse.capture.raw import Amended, Raw
+from browse.capture.tally import Tally
 from browse.page.element import Element
 from browse.page.frames import Frame, remote_object
 from browse.redaction import Secrets
@@ -18,11 +23,18 @@ from browse.redaction import Secrets
 class Reading(NamedTuple):
     frame: Frame
     tree: payload.Frame
-    dom: Dom
-    raw: Raw | Amended | None  # None for a part of the tree
+    dom: Dom  # as it was last read whole
+    raw: Raw | Amended
     fingerprint: FramePrint
     listeners: roleless.Listeners
     pairs: hovering.Pairs
+    baseline: Baseline | None = None  # if the page is noting what is touched
+    revision: "Revision | None" = None
+
+    @property
+    def first(self) -> "Reading":
+        """The one that its DOM snapshot was taken for."""
+        return self.revision.first if self.revision else self
 
     @property
     def is_whole(self) -> bool:
@@ -30,8 +42,29 @@ class Reading(NamedTuple):
         return isinstance(self.raw, Raw)
 
     def source(self) -> Amended:
-        assert self.raw is not None
         return Amended(self.raw) if isinstance(self.raw, Raw) else self.raw
+
+    def dom_with(self, dom_id: int) -> Dom:
+        """The newest that may have this node."""
+        revision = self.revision
+        if revision and any(dom_id in each.index_of for each in (revision.before, revision.after)):
+            return revision.after
+        return self.dom
+
+    def drawn_fields(self) -> Iterator[tuple[Dom, int]]:
+        for dom in (self.dom, self.revision.after) if self.revision else (self.dom,):
+            drawn = filter(dom.box_of.__contains__, dom.values)
+            yield from ((dom, index) for index in drawn if self.dom_with(dom.ids[index]) is dom)
+
+
+class Revision(NamedTuple):
+    """What has been read of a frame since its last DOM snapshot."""
+
+    first: Reading
+    before: Dom  # an excerpt of that snapshot
+    after: Dom  # and the same as it is now
+    differences: set[Fact]
+    touched: set[int]  # the elements that have read differently at any time since
 
 
 class Reactions:
@@ -48,13 +81,13 @@ class Reactions:
         return heard, await hovering.pairs(self._frame, self._revealed)
 
 
-def with_layout(reading: Reading, old: Reading | None, secrets: Secrets) -> Reading:
-    tree = reading.tree
-    facts = layout.describe(reading.dom, tree, reading.listeners, reading.pairs)
+def with_layout(reading: Reading, old: Reading | None, secrets: Secrets, mark: int = 0) -> Reading:
+    tree, dom = reading.tree, reading.dom
+    facts = layout.describe(dom, tree, reading.listeners, reading.pairs, tally := Tally())
     if old:  # a "show password" button makes it a plain field
         facts.passwords |= old.tree.layout.passwords
     filled = secrets.fields.get(tree.document, set())
-    for password in layout.typed_passwords(reading.dom, facts.passwords - filled):
+    for password in layout.typed_passwords(dom, facts.passwords - filled):
         secrets.add_found(password)
     facts.passwords |= filled
     raw = (
@@ -65,26 +98,32 @@ def with_layout(reading: Reading, old: Reading | None, secrets: Secrets) -> Read
         tree = payload.decode_frame(raw, tree.document)
     if raw and (hidden := secrets.hide_in_json(raw)) != raw:
         tree, raw = payload.decode_frame(hidden, tree.document), hidden
+    hide_secrets(facts, secrets)
+    tree.layout = facts
+    if tree is not reading.tree:
+        reading = reading._replace(tree=tree, raw=Raw(raw))
+    if mark and not dom.has_closed_shadow_root():
+        reading = reading._replace(baseline=Baseline(mark, dom, facts, tally))
+    dom.forget_styles()
+    return reading
+
+
+def hide_secrets(facts: payload.Layout, secrets: Secrets) -> None:
     facts.names = {dom_id: secrets.hide(name) for dom_id, name in facts.names.items()}
     if facts.grafts:
         grafts = secrets.hide_in_json(msgspec.json.encode(facts.grafts))
         facts.grafts = payload.decode(grafts, dict[str, payload.RawNode])
-    tree.layout = facts
-    if tree is not reading.tree:
-        reading = reading._replace(tree=tree, raw=Raw(raw))
-    reading.dom.forget_styles()
-    return reading
 
 
-async def focus_holders(old: Reading, now: FramePrint) -> list[int]:
-    """If the focus has moved, the node that had it and the one that has it."""
+async def focus_holders(old: Reading, now: FramePrint, *among: Iterable[int]) -> list[int]:
+    """If the focus has moved, the node that had it, which is `among` these, and the new one."""
     if now.focus == old.fingerprint.focus:
         return []
     frame = old.frame
     reply = frame.start("focusedNode", by_value=False, executionContextId=await frame.context())
     holders = [
         node.dom_id
-        for node in old.tree.nodes.values()
+        for node in filter(None, map(old.tree.nodes.get, map(str, chain(*among))))
         if node.properties and any(each.name == "focused" for each in node.properties)
     ]
     if object_id := (await remote_object(reply)).get("objectId"):

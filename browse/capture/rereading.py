@@ -1,124 +1,158 @@
-"""Reads a page again but for the untouched rows of its long lists, or finds that it cannot."""
+"""Reads again only those parts of a frame that have been touched, or finds that it cannot."""
 
 from collections.abc import Iterator
-from math import isclose
-from typing import NamedTuple
 
 from msgspec import structs
 
-from a11y.lines.long_lists import Run
-from browse.capture import dom_changes, skeleton
-from browse.capture.dom import FILL, Dom
-from browse.capture.fingerprint import Fingerprint
-from browse.capture.long_lists import LongLists
-from browse.capture.patch import patched
-from browse.capture.reading import Reactions, Reading, focus_holders, with_layout
-from browse.capture.skeleton import Item, Unfit
+from a11y.tree import payload
+from browse.capture import dom_changes, layout, merging, pseudos, roleless, sites, skeleton
+from browse.capture.baseline import Baseline
+from browse.capture.dom import Dom
+from browse.capture.excerpt import Excerpt
+from browse.capture.fingerprint import Fingerprint, FramePrint
+from browse.capture.hovering import Pairs
+from browse.capture.patch import Patch, patched
+from browse.capture.patchwork import Patchwork
+from browse.capture.reading import Reactions, Reading, Revision, focus_holders, hide_secrets
+from browse.capture.skeleton import Unfit
 from browse.redaction import Secrets
 
-_SLACK = 0.5  # pixels; far down a page, positions are rounded
+_MOST_ROUNDS = 8
+_EXCERPT_SIZES = 600, 12_000  # nodes. Between these, the most is a share of the document.
+_SHARE = 0.4
+_SMALL = 200  # nodes
 
 
-class Rest(NamedTuple):
-    """All of the main frame but some runs of rows."""
-
-    lists: LongLists
-    runs: list[Run]
-    items: list[Item]
-    reading: Reading
-    sent: dict[str, bytes]  # the nodes that Chrome has been asked for since
-    is_patched: bool = False  # in the last reading
-
-    @classmethod
-    def first(cls, lists: LongLists) -> "Rest":
-        return cls(lists, lists.runs, lists.items, lists.rest, {})
-
-
-async def reread(last: Rest, fingerprint: Fingerprint, secrets: Secrets) -> Rest:
-    lists, whole, frame = last.lists, last.lists.whole, last.reading.frame
-    now, first = fingerprint.frames.get(whole.tree.document), whole.fingerprint
-    if not now or now.opaque or now.has_long_text or now.setting != first.setting:
+async def reread(
+    old: Reading, fingerprint: Fingerprint, secrets: Secrets, *, may_patch: bool
+) -> Reading:
+    frame, baseline, first = old.frame, old.baseline, old.first
+    now = fingerprint.of(frame)
+    if not baseline or now.opaque or now.has_long_text or now.setting != first.fingerprint.setting:
         raise Unfit
-    if whole.tree.document in secrets.fields:  # only a whole tree is cleared of them
+    if old.tree.document in secrets.fields:  # only a whole tree is cleared of them
         raise Unfit
     reactions = Reactions(frame, fingerprint)
-    fields_changed = (now.values, now.hidden_state) != (first.values, first.hidden_state)
-    mark, _, ids = lists.mark
-    told = await skeleton.ask(frame, ids, "skeleton", mark, last.runs, fields_changed, now.styles)
-    before, old = _with_opened_rows(last, told.runs)
-    items = await skeleton.with_pseudos(frame.session, told, ids, before)
-    dom = skeleton.dom_of(items, told.frame)
-    new = Reading(frame, structs.replace(old.tree), dom, None, now, *await reactions.read())
-    if _reaches_the_rows(lists, told.runs, new):
+    most = min(max(_EXCERPT_SIZES[0], int(len(first.dom.ids) * _SHARE)), _EXCERPT_SIZES[1])
+    work = await _patchwork(old, baseline, now, most)
+    listeners, pairs = await reactions.read()
+    part = Excerpt(work, sites.find(work).union(_heard_anew(work, first, listeners, pairs)), most)
+    if [*pseudos.numbering(part.then)] != [*pseudos.numbering(part.now)]:
         raise Unfit
-    all_fields = now.hidden_state != old.fingerprint.hidden_state
-    focus = await focus_holders(old, now)
-    if (stale := dom_changes.affected(old.dom, dom, focus, all_fields=all_fields)) is None:
+    differences = dom_changes.differences(part.before, part.after)
+    patch = await _patch(old, now, part, differences, secrets)
+    if patch.changed and not may_patch:
         raise Unfit
-    sent = last.sent.copy()
-    if stale:
-        if not (tree := await patched(frame.session, old.tree, stale, secrets.hide_in_json, sent)):
-            raise Unfit
-        new = new._replace(tree=tree)
-    new = with_layout(new, old, secrets)
-    if lists.has_muted and new.tree.layout.modals != whole.tree.layout.modals:
+    tree = structs.replace(old.tree, nodes=patch.nodes)
+    new = old._replace(tree=tree, fingerprint=now, listeners=listeners, pairs=pairs)
+    touched = _describe(first, new, baseline, part, secrets)
+    touched.update(_elements_of(patch.changed, tree, old.tree))
+    touched.update(old.revision.touched if old.revision else ())
+    return new._replace(
+        raw=old.source().then(patch.sent, patch.gone) if patch.changed else old.raw,
+        revision=Revision(first, part.before, part.after, differences, touched),
+    )
+
+
+async def _patchwork(old: Reading, baseline: Baseline, now: FramePrint, most: int) -> Patchwork:
+    """What has another size than it had is opened in the next round."""
+    was = old.fingerprint
+    has_new_values = (now.values, now.hidden_state) != (was.values, was.hidden_state)
+    asked = {"haveFieldsChanged": has_new_values, "more": [], "most": most}
+    for _ in range(_MOST_ROUNDS):
+        told = await skeleton.ask(
+            old.frame, baseline.ids, "skeleton", baseline.number, asked, now.styles
+        )
+        work = Patchwork(baseline, told, await pseudos.of(old.frame.session, told, baseline))
+        if not work.wanted:
+            return work
+        asked["more"] = [*work.wanted.items()]
+    raise Unfit
+
+
+def _heard_anew(
+    work: Patchwork, first: Reading, listeners: roleless.Listeners, pairs: Pairs
+) -> Iterator[int]:
+    """The places of the elements that listen, or show under the pointer, as they did not."""
+    dom_ids = {each for pair in {*first.pairs} ^ {*pairs} for each in pair}
+    if listeners != first.listeners:
+        dom_ids.update(
+            dom_id
+            for dom_id in listeners.keys() | first.listeners.keys()
+            if roleless.gist(listeners.get(dom_id)) != roleless.gist(first.listeners.get(dom_id))
+        )
+    for index in map(first.dom.index_of.get, filter(None, dom_ids)):
+        if index is not None and (place := work.place_of(index)) is not None:
+            if len(family := work.family(place)) > _SMALL:
+                raise Unfit
+            yield from family
+
+
+async def _patch(
+    old: Reading,
+    now: FramePrint,
+    part: Excerpt,
+    differences: set[dom_changes.Fact],
+    secrets: Secrets,
+) -> Patch:
+    last, after = old.revision, part.after
+    stale = dom_changes.affected(
+        [part.before, last.after] if last else [part.before],
+        after,
+        differences ^ last.differences if last else differences,
+        await focus_holders(old, now, part.before.ids, last.after.ids if last else ()),
+        all_fields=now.hidden_state != old.fingerprint.hidden_state,
+    )
+    if stale is None:
         raise Unfit
-    new.tree.layout = lists.with_counts(new, told.runs)
-    return Rest(lists, told.runs, items, new, sent, bool(stale))
+    if not stale:
+        return Patch(old.tree.nodes, {}, set(), set())
+    generated = dom_changes.generated(after)
+    patch = await patched(old.frame.session, old.tree, stale, generated, secrets.hide_in_json)
+    if patch is None:
+        raise Unfit
+    return patch
 
 
-def _with_opened_rows(last: Rest, runs: list[Run]) -> tuple[list[Item], Reading]:
-    """The last reading, with the rows that have been touched since, as they were at first."""
-    lists, old = last.lists, last.reading
-    if runs == last.runs:
-        return last.items, old
-    ids = lists.whole.dom.ids
-    opened = {ids[lists.edges(run)[1]]: lists.opened(run, runs) for run in last.runs}
-    items = [each for item in last.items for each in (*opened.get(item.id, ()), item)]
-    nodes = lists.nodes_of([item for each in opened.values() for item in each]) | old.tree.nodes
-    dom = skeleton.dom_of(items, (old.dom.width, *old.dom.viewport[:2]))
-    return items, old._replace(dom=dom, tree=structs.replace(old.tree, nodes=nodes))
+def _describe(
+    first: Reading, new: Reading, baseline: Baseline, part: Excerpt, secrets: Secrets
+) -> set[int]:
+    """Gives the tree its layout. Returns the ids of the elements that now read differently."""
+    tallies = [baseline.tally.for_a_part(part.before.index_of) for _ in range(2)]
+    described = []
+    for reading, dom, tally in zip((first, new), (part.before, part.after), tallies, strict=True):
+        tree = structs.replace(reading.tree, nodes=_nodes_in(reading.tree, dom))
+        described.append(layout.describe(dom, tree, reading.listeners, reading.pairs, tally))
+    before, after = described
+    if tallies[0].differs_elsewhere(tallies[1]):
+        raise Unfit
+    # A "show password" button makes it a plain field.
+    passwords = after.passwords | new.tree.layout.passwords
+    before.passwords = after.passwords = baseline.layout.passwords
+    for password in layout.typed_passwords(part.after, passwords):
+        secrets.add_found(password)
+    for each in described:
+        hide_secrets(each, secrets)
+    new.tree.layout, changed = merging.merged(baseline.layout, before, after, part.core)
+    new.tree.layout.passwords = passwords
+    touched = changed | (passwords - baseline.layout.passwords)
+    for dom, facts in ((part.before, before), (part.after, after)):
+        for dom_id in changed:
+            if str(dom_id) not in new.tree.nodes and (index := dom.index_of.get(dom_id)):
+                touched.update(dom.ids[i] for i in (*dom.below(index), *dom.ancestors(index)))
+            if f"g{dom_id}" in facts.grafts:
+                touched.update(facts.grafts_before, facts.grafts_last)
+    return touched
 
 
-def _reaches_the_rows(lists: LongLists, runs: list[Run], new: Reading) -> bool:
-    """Whether something has changed that rows can feel without being touched."""
-    first, dom = lists.whole.dom, new.dom
-    for dom_id in _listened_to_anew(lists.whole, new):
-        if dom_id in lists.above or lists.is_in(runs, first.index_of.get(dom_id)):
-            return True
-    if any(lists.is_in(runs, first.by_id.get(name)) for _, name in dom_changes.references(dom)):
-        return True
-    if any(_styles(first, dom_id) != _styles(dom, dom_id) for dom_id in lists.above):
-        return True
-    for run in runs:
-        edges = [first.ids[index] for index in lists.edges(run)]
-        if not all(each in dom.index_of for each in edges):
-            return True
-        was, now = ([*_measures(each, edges, across=lists.clips)] for each in (first, dom))
-        same = (isclose(one, other, abs_tol=_SLACK) for one, other in zip(was, now, strict=False))
-        if len(was) != len(now) or not all(same):
-            return True
-    return False
+def _nodes_in(tree: payload.Frame, dom: Dom) -> dict[str, payload.RawNode]:
+    return {node.id: node for node in filter(None, map(tree.nodes.get, map(str, dom.ids)))}
 
 
-def _listened_to_anew(first: Reading, new: Reading) -> Iterator[int]:
-    if first.listeners != new.listeners:
-        every = first.listeners.keys() | new.listeners.keys()
-        yield from (i for i in every if first.listeners.get(i) != new.listeners.get(i))
-    yield from (target for _, target in {*first.pairs} ^ {*new.pairs})
-
-
-def _styles(dom: Dom, dom_id: int) -> list[str] | None:
-    if (index := dom.index_of.get(dom_id)) is None:
-        return None
-    count = len(dom.boxes.styles[dom.box_of[index]]) if index in dom.box_of else 0
-    return [dom.style(index, which) for which in range(count) if which != FILL]
-
-
-def _measures(dom: Dom, edges: list[int], *, across: bool) -> Iterator[float]:
-    """The height of the rows between two others, and if need be where those two's parts stand."""
-    above, below = (dom.index_of[each] for each in edges)
-    yield dom.bounds(below)[1] - dom.bounds(above)[1]
-    for index in (*dom.family(above), *dom.family(below)) if across else ():
-        if not dom.tag(index).startswith(("#", "::")):
-            yield from dom.bounds(index)[::2]
+def _elements_of(names: set[str], *trees: payload.Frame) -> Iterator[int]:
+    """Generated content counts as the element that it is in."""
+    for tree in trees:
+        for name in names:
+            while name.startswith("-") and name in tree.nodes:
+                name = tree.nodes[name].parent
+            yield int(name or 0)

@@ -54,6 +54,14 @@ def listening_to(dom: Dom, listeners: Listeners, events: Iterable[str]) -> set[i
     }
 
 
+def gist(kinds: set[str] | None) -> tuple[bool, ...]:
+    """All that an element's listeners are asked for."""
+    groups = PRESSES, HOVERS, DROPS, WHEELS, {"contextmenu"}
+    return len(kinds or ()) >= _FRAMEWORK_ROOT, *(
+        not each.isdisjoint(kinds or ()) for each in groups
+    )
+
+
 def _starts_cursor(dom: Dom, index: int) -> bool:
     """The cursor is inherited, so only the element that sets it is evidence."""
     parent = next((i for i in dom.ancestors(index) if i in dom.box_of), 0)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from a11y.tree.node import Node
 from browse.capture.camera import Look
 from browse.capture.covering import showing_secrets
+from browse.capture.dom import STYLES, read_snapshot
 from browse.errors import ActionFailed, ProtocolError
 from browse.page.element import Element
 from browse.page.geometry import Point, box_on_screen
@@ -75,7 +76,11 @@ async def covers(tab: Tab, look: Look, secrets: Secrets) -> list[tuple[int, Area
     viewport = (await areas(tab))[0]
     boxes = []
     for reading in look.readings:
-        for dom_id in showing_secrets(reading.dom, reading.tree.layout.passwords, secrets):
+        dom, frame = reading.dom, reading.frame
+        if reading.revision and secrets.pattern:  # one may run from a changed part into another
+            sent = await frame.session.send("DOMSnapshot.captureSnapshot", computedStyles=STYLES)
+            dom = read_snapshot(sent)[frame.id]
+        for dom_id in showing_secrets(dom, reading.tree.layout.passwords, secrets):
             boxes.append(await _measure(tab, (reading.tree.document, dom_id), viewport))
     return [(0, box) for box in boxes if box]
 

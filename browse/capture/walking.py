@@ -37,7 +37,7 @@ async def tree(frame: Frame, dom: Dom, *, is_a_part: bool = False) -> bytes:
 def _long_text(dom: Dom, dom_id: int, parent: RawNode) -> bytes:
     """Made here, since Chrome's time for a text's node grows with the square of its lines."""
     index = dom.index_of.get(dom_id, 0)
-    if not (dom.raw_text(index) and (lines := dom.line_count(index)) > _MOST_LINES):
+    if not (dom.text(index) and (lines := dom.line_count(index)) > _MOST_LINES):
         return b""
     text = dom.drawn_text(index)
     is_seen = parent.is_visible and dom.style(index, VISIBILITY) == "visible"

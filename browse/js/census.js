@@ -14,8 +14,8 @@ function noteComings(records) {
     const isMuch = comings.length + addedNodes.length + removedNodes.length > MOST_COMINGS;
     const written = type === 'characterData' ? [target] : [...addedNodes];
     if (isMuch || written.some(node => node.textContent.length > LONG_TEXT)) return void (census = null);
-    for (const node of addedNodes) if (node instanceof Element) comings.push(node);
-    for (const node of removedNodes) if (node instanceof Element) census.drift += sizeOf(node);
+    for (const node of addedNodes) if (isElement(node)) comings.push(node);
+    for (const node of removedNodes) if (isElement(node)) census.drift += sizeOf(node);
   }
 }
 
@@ -25,7 +25,7 @@ function enrol(top) {
   const tops = [top];
   let elements = 0;
   for (const each of tops) {
-    if (!(each instanceof Element)) census.roots.add(each);
+    if (!isElement(each)) census.roots.add(each);
     const walker = document.createTreeWalker(each, NodeFilter.SHOW_ELEMENT);
     for (let element = each; element; element = walker.nextNode(), elements++) {
       if (element.shadowRoot) tops.push(element.shadowRoot);

@@ -2,7 +2,8 @@
 const cave = (globalThis.cave = {});
 
 const parentOf = node => node.assignedSlot ?? node.parentElement ?? node.parentNode?.host ?? null;
-const elementOf = node => (node instanceof Element ? node : node.body ?? parentOf(node));
+const isElement = node => node.nodeType === Node.ELEMENT_NODE; // one from another frame is no `Element`
+const elementOf = node => (isElement(node) ? node : node.body ?? parentOf(node));
 const squeeze = text => text.replace(/\s+/g, ' ').trim();
 
 function* upFrom(node) {

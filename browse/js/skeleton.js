@@ -1,17 +1,17 @@
-// A DOM snapshot that leaves runs of rows out, which Chrome's own cannot do.
-const MOST_SKELETON_NODES = 12000;
+// A DOM snapshot of a part of the document, which Chrome's own cannot be.
 const FIRST_NODES = 5000;
 const FIRST_ROWS = 50;
+const FEWEST_ROWS = 60;
+const MOST_SIBLINGS = 40; // of more, only those near a change are measured
+const FURTHEST_BOX = 50; // siblings
 
 let numbered = new Map(); // so that the service need learn each node's id only once
 
-function flatChildren(node, leaps) {
-  const slotted = node instanceof HTMLSlotElement ? node.assignedNodes() : [];
+function flatChildren(node) {
+  const slotted = node.localName === 'slot' ? node.assignedNodes?.() ?? [] : [];
   if (slotted.length) return slotted;
   const children = [];
-  for (let child = (node.shadowRoot ?? node).firstChild; child; child = child.nextSibling) {
-    children.push((child = leaps.get(child) ?? child));
-  }
+  for (let child = (node.shadowRoot ?? node).firstChild; child; child = child.nextSibling) children.push(child);
   return children;
 }
 
@@ -37,8 +37,9 @@ function pseudosOf(element, style, valuesOf) {
   return found;
 }
 
-// Its JSON has the fields of `Told` in skeleton.py. It stops at the `most`th node.
-function describeNodes(childrenOf, numbers, styleNames, most, runs) {
+// Its JSON has the fields of `Told` in skeleton.py. It stops at the `most`th node. Among the
+// children, null stands for some that are left out. An element that `isShut` is only measured.
+function describeNodes({childrenOf, isShut = () => false}, numbers, styleNames, most) {
   const [nodes, styles, range] = [[], new Map(), new Range()];
 
   function valuesOf(style) {
@@ -54,10 +55,10 @@ function describeNodes(childrenOf, numbers, styleNames, most, runs) {
     if (node.matches('input[type=checkbox]:checked, input[type=radio]:checked, option:checked')) told.checked = true;
     const isDrawn = node.checkVisibility();
     if (isDrawn) [told.styles, told.bounds] = [valuesOf(style), onPage(node.getBoundingClientRect())];
-    if (isDrawn && node instanceof HTMLBRElement) [told.text, told.lines] = ['\n', 1];
+    if (isDrawn && node.localName === 'br') [told.text, told.lines] = ['\n', 1];
     if (isDrawn || style.display === 'contents') told.pseudos = pseudosOf(node, style, valuesOf);
-    const isShut = style.contentVisibility === 'hidden' || node.matches('details:not([open]), textarea');
-    return !isShut && (isDrawn || style.display === 'contents') ? {style, number: told.styles} : null;
+    const isLocked = style.contentVisibility === 'hidden' || node.matches('details:not([open]), textarea');
+    return !isLocked && (isDrawn || style.display === 'contents') ? {style, number: told.styles} : null;
   }
 
   function text(node, told, around) {
@@ -70,44 +71,84 @@ function describeNodes(childrenOf, numbers, styleNames, most, runs) {
     told.lines = boxes.length;
   }
 
-  function visit(node, parent, around) {
+  function visit(node, parent, around, follows) {
     if (nodes.length >= most) return;
     if (!numbers.has(node)) numbers.set(node, numbers.size);
-    const isCode = node.parentElement?.matches('script, style');
-    const told = {number: numbers.get(node), parent, type: node.nodeType, name: node.nodeName};
-    if (node.nodeValue && !isCode) told.value = node.nodeValue;
+    const told = {number: numbers.get(node), parent};
+    if (follows === null) told.after_gap = true;
     const index = nodes.push(told) - 1;
-    const inner = node instanceof Element ? element(node, told) : null;
-    if (node instanceof Text && around) text(node, told, around);
-    for (const child of childrenOf(node)) visit(child, index, inner);
+    if (isShut(node)) {
+      if (node.checkVisibility()) told.bounds = onPage(node.getBoundingClientRect());
+      return;
+    }
+    [told.type, told.name] = [node.nodeType, node.nodeName];
+    if (node.nodeValue && !node.parentElement?.matches('script, style')) told.value = node.nodeValue;
+    const inner = isElement(node) ? element(node, told) : null;
+    if (node.nodeType === Node.TEXT_NODE && around) text(node, told, around);
+    childrenOf(node).forEach((child, at, all) => child && visit(child, index, inner, all[at - 1]));
   }
 
   visit(document, -1, null);
   nodes[0].bounds = [0, 0, innerWidth, innerHeight];
   const frame = [document.scrollingElement?.scrollWidth ?? 0, scrollX, scrollY];
   const wellFormed = (_, value) => (typeof value === 'string' ? value.toWellFormed() : value);
-  return {isAll: nodes.length < most, told: JSON.stringify({runs, nodes, styles: [...styles.keys()], frame}, wellFormed)};
+  return {isAll: nodes.length < most, told: JSON.stringify({nodes, styles: [...styles.keys()], frame}, wellFormed)};
+}
+
+// The wanted ones and those at the ends, each with its siblings as far as one that has a box.
+function withGaps(children, isWanted) {
+  const places = new Set();
+  children.forEach((child, at) => {
+    if (at && at < children.length - 1 && !isWanted(child)) return;
+    places.add(at);
+    for (const step of [-1, 1]) {
+      for (let near = at + step; children[near] && Math.abs(near - at) < FURTHEST_BOX; near += step) {
+        places.add(near);
+        if (children[near].checkVisibility?.()) break;
+      }
+    }
+  });
+  const sorted = [...places].sort((one, other) => one - other);
+  return sorted.flatMap(at => (at && !places.has(at - 1) ? [null, children[at]] : children[at]));
+}
+
+// What has been touched, all that holds it, and the siblings of those.
+function outlineOf({whole, alone, beside, spread}) {
+  const [open, inside] = [new Set([document]), new Set()];
+  // A row's cells show whether the columns have moved.
+  const tops = [...beside].map(node => (node.matches?.('tr') ? node : parentOf(node)));
+  for (const top of [...whole, ...alone, ...tops]) {
+    for (const each of top?.isConnected ? upFrom(top) : []) open.add(each);
+  }
+  return {
+    isShut: node => isElement(node) && !open.has(node) && !inside.has(node) &&
+      (node.checkVisibility() || getComputedStyle(node).display !== 'contents'),
+    childrenOf(node) {
+      const children = flatChildren(node);
+      if (whole.has(node) || inside.has(node)) children.forEach(child => inside.add(child));
+      else if (children.length > MOST_SIBLINGS && !spread.has(node)) return withGaps(children, each => open.has(each) || beside.has(each));
+      return children;
+    },
+  };
 }
 
 // These give the description, and then the nodes that the service has no id for.
-cave.skeleton = (mark, runs, haveFieldsChanged, styleNames, known) => {
-  const left = mark === markNumber ? untouchedOf(runs, haveFieldsChanged) : [];
-  if (!left.length || numbered.size > MOST_SKELETON_NODES * 4) return null;
-  const leaps = new Map(left.map(([number, start, stop]) => [start, stop].map(at => lists[number].rows[at])));
-  const {isAll, told} = describeNodes(node => flatChildren(node, leaps), numbered, styleNames, MOST_SKELETON_NODES, left);
+// `more` has the numbers of the nodes that it wants opened, by their reach.
+cave.skeleton = (number, {haveFieldsChanged, more, most}, styleNames, known) => {
+  const nodes = more.length && number === markNumber ? [...numbered.keys()] : [];
+  for (const [each, reach] of more) touch(nodes[each], reach);
+  const touches = touched(number, haveFieldsChanged);
+  if (!touches || numbered.size > most * 4) return null;
+  const {isAll, told} = describeNodes(outlineOf(touches), numbered, styleNames, most);
   return isAll ? [told, ...[...numbered.keys()].slice(known)] : null;
 };
-
-// With about the runs that the service will choose.
-cave.likelySkeleton = (mark, styleNames, known) =>
-  cave.skeleton(mark, lists.map(({rows}, number) => [number, 13, rows.length - 2]), false, styleNames, known);
 
 cave.beginning = styleNames => {
   const numbers = new Map();
   const isLong = node => node.childElementCount >= FEWEST_ROWS && !node.matches('head, select');
-  const firstOf = node => {
-    const children = flatChildren(node, new Map());
+  const childrenOf = node => {
+    const children = flatChildren(node);
     return isLong(node) ? children.slice(0, children.indexOf(node.children[FIRST_ROWS])) : children;
   };
-  return [describeNodes(firstOf, numbers, styleNames, FIRST_NODES, []).told, ...numbers.keys()];
+  return [describeNodes({childrenOf}, numbers, styleNames, FIRST_NODES).told, ...numbers.keys()];
 };

@@ -32,7 +32,7 @@ const observer = new MutationObserver(noteMutations);
 function observe(root) {
   if (observed.has(root)) return;
   observed.add(root);
-  observer.observe(root, {subtree: true, childList: true, attributes: true, characterData: true});
+  observer.observe(root, {subtree: true, childList: true, attributeOldValue: true, characterData: true});
 }
 
 function noteMutations(records) {

@@ -52,7 +52,7 @@ def text_of(look):
 
 
 async def assert_fresh(tab, look, after):
-    with patch("browse.capture.long_lists.mark", AsyncMock(return_value=None)):
+    with patch("browse.capture.baseline.mark", AsyncMock(return_value=0)):
         fresh = await Camera(Secrets()).look(tab, whole=True)
     assert text_of(look) == text_of(fresh), after
     stored = [Page(decode_stored(each.payload(), each.layouts())) for each in (look, fresh)]
@@ -114,7 +114,7 @@ def test_random_changes_in_and_around_long_lists(shared_cli, site, seed):
             for _ in range(2):  # what has come under the pointer is hovered a frame later
                 await tab.frames.main.run("paint")
             look = await camera.look(tab, whole=chance.random() < 0.05)
-            ways[look.lacks_rows] += 1
+            ways[look.readings[0].revision is not None] += 1
             fresh = await assert_fresh(tab, look, what)
             for query in chance.sample(QUERIES, chance.choice([0, 3])):
                 assert len({answer(canvas(e.page, 400), query) for e in (look, fresh)}) == 1, what

@@ -34,18 +34,17 @@ def test_amendments(spelling, names, rounds):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(payload, "HUGE", 500)
         patch.setattr(raw, "_PIECE", 37)
-        tree, was = Amended(Raw(data)), payload.decode_frame(data).nodes
+        tree = Amended(Raw(data))
         for edits in rounds:
-            now, sent = dict(was), {}
+            sent, gone = {}, set()
             for number, name in edits.items():
                 if name is not None:
                     expected[number] = [node(number, name)]
                     sent[str(number)] = json.dumps(node(number, name)).encode()
-                    now[str(number)] = payload.decode(sent[str(number)], payload.RawNode)
                 elif number != 1:
                     expected.pop(number, None)
-                    now.pop(str(number), None)
-            tree, was = tree.then(was, now, sent), now
+                    gone.add(str(number))
+            tree = tree.then(sent, gone)
         digest, frame = tree.edited().packed()
         assert tree.edited().digest() == digest
     stored = zstandard.decompress(frame)

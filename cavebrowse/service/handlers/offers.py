@@ -14,7 +14,7 @@ _LONGEST_CODE = 8
 
 def offered(session: Session, look: Look, *, again: bool) -> tuple[str, ...]:
     """Once for each page, unless the page is asked for `again`."""
-    forms = [each for each in look.readings if each.dom.nodes.input_value.index]
+    forms = [each for each in look.readings if next(each.drawn_fields(), None)]
     secrets = session.vault.usable() if forms else []
     lines = tuple(
         f"secret {secret.name} {{{'one-time code,' * secret.is_totp}use fill-secret}}"
@@ -37,13 +37,12 @@ def _origin(reading: Reading) -> str:
 
 
 def _takes_a_password(reading: Reading) -> bool:
-    dom = reading.dom
-    return any(dom.index_of.get(each) in dom.box_of for each in reading.tree.layout.passwords)
+    passwords = reading.tree.layout.passwords
+    return any(dom.ids[index] in passwords for dom, index in reading.drawn_fields())
 
 
 def _takes_a_code(reading: Reading) -> bool:
-    dom = reading.dom
-    for given in (dom.attributes(index) for index in dom.values if index in dom.box_of):
+    for given in (dom.attributes(index) for dom, index in reading.drawn_fields()):
         length = given.get("maxlength", "")
         if length.isdecimal() and length.isascii() and int(length[:9]) <= _LONGEST_CODE:
             return True

@@ -49,8 +49,6 @@ async def screenshot(service: Service, call: Call[browser.Screenshot]) -> Screen
 async def _take(session: Session, call: Call[browser.Screenshot]) -> tuple[bytes, Area, list[str]]:
     tab = await session.browser.tab()
     look = await showing.look_now(session)
-    if look.lacks_rows and session.secrets.pattern:  # any row may show one
-        look = await showing.look_now(session, whole=True)
     page = look.page
     if target := call.args.target:
         node = targets.locate_any(page, session.uids, read_target(target))

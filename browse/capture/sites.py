@@ -1,0 +1,123 @@
+"""The places in a patchwork where the layout facts may differ from the baseline's."""
+
+from collections.abc import Iterator
+
+from browse.capture import clipping, concealed
+from browse.capture.dom import DISPLAY, ELEMENT, OPACITY, OVERFLOW, OVERFLOW_X, POSITION
+from browse.capture.patchwork import SLACK, Patchwork, Stretch, is_apart, shift_of
+from browse.capture.skeleton import Item, Unfit
+
+_Line = tuple[int, float, float]  # the side of a box that it cuts off by; where it was, and is
+
+_CLIPS = ("hidden", "clip")
+_MOST_CROSSING = 2000
+
+
+def find(work: Patchwork) -> set[int]:
+    _check_columns(work)
+    return {*_edited(work), *_restructured(work), *_crossing(work)}
+
+
+def _edited(work: Patchwork) -> Iterator[int]:
+    baseline, index_of = work.baseline, work.baseline.dom.index_of
+    holders = {stretch.parent for _, stretch in work.stretches}
+    holders = {each.id for parent in holders for each in work.above(parent)}
+    for now in [*work.told.values()][1:]:
+        was = baseline.item(index_of[now.id]) if now.id in index_of else None
+        if was is None or was._replace(bounds=now.bounds) != now:
+            yield work.places[now.id]
+        elif now.styles and not (now.id in holders and _is_plain(now)):
+            if is_apart(was.bounds[2:], now.bounds[2:]) or _has_moved_within(work, was, now):
+                yield work.places[now.id]
+
+
+def _is_plain(holder: Item) -> bool:
+    """It may grow with what is in it, and nothing depends on that."""
+    return holder.styles is not None and holder.styles[POSITION] != "fixed"
+
+
+def _has_moved_within(work: Patchwork, was: Item, now: Item) -> bool:
+    """Apart from its parent. Text flows, and tells of that by its size."""
+    if now.type != ELEMENT or (now.name.startswith("::") and now.styles[POSITION] == "static"):  # type: ignore[index]
+        return False
+    parent = next(each for each in work.above(now.parent) if each.styles is not None)
+    then = work.baseline.dom.bounds(work.baseline.dom.index_of.get(parent.id, 0))
+    return is_apart(shift_of(was.bounds, now.bounds), shift_of(then, parent.bounds))
+
+
+def _restructured(work: Patchwork) -> Iterator[int]:
+    """Where a node does not follow the one that it followed."""
+    dom, following = work.baseline.dom, 0
+    for start, piece in zip(work.starts, work.pieces, strict=True):
+        if isinstance(piece, Stretch):
+            indexes = piece.indexes
+        else:
+            indexes = range(index := dom.index_of.get(piece.id, -2), index + 1)
+        if indexes.start != following:
+            yield from (max(0, start - 1), start)
+        following = indexes.stop
+    if following != len(dom.ids):
+        yield work.size - 1
+
+
+def _crossing(work: Patchwork) -> Iterator[int]:
+    """The untouched nodes that have passed an edge of the page, or of something that clips."""
+    baseline = work.baseline
+    lines: dict[int, list[_Line]] = {}
+    near: dict[tuple[int, int, int], list[int]] = {}
+    for start, (indexes, parent, shift) in work.stretches:
+        if parent not in lines:
+            lines[parent] = [*_lines_around(work, parent)]
+        for side, was, now in lines[parent]:
+            if abs((now := now - shift[side % 2]) - was) > SLACK:
+                if (key := (side, round(was), round(now))) not in near:
+                    near[key] = [*baseline.with_an_edge_between(side, was, now)]
+                yield from (start + i - indexes.start for i in near[key] if i in indexes)
+        if abs(shift[1]) > SLACK:
+            fold = concealed.first_screen(baseline.dom)
+            if (key := (-1, 0, round(shift[1]))) not in near:
+                passing = baseline.with_an_edge_between(1, fold, fold - shift[1])
+                near[key] = [i for i in passing if _is_faded(work, i)]
+            yield from (start + i - indexes.start for i in near[key] if i in indexes)
+
+
+def _is_faded(work: Patchwork, index: int) -> bool:
+    dom, layout = work.baseline.dom, work.baseline.layout
+    is_marked = dom.ids[index] in layout.transparent or dom.ids[index] in layout.unseen
+    return is_marked or clipping.is_transparent(dom.style(index, OPACITY), "")
+
+
+def _lines_around(work: Patchwork, parent: int) -> Iterator[_Line]:
+    dom = work.baseline.dom
+    for axis, which in enumerate((OVERFLOW_X, OVERFLOW)):
+        for now in work.above(parent):
+            if not now.styles or now.name.lower() in ("html", "body"):
+                continue
+            was = dom.bounds(dom.index_of[now.id])
+            if now.styles[which] in _CLIPS:
+                yield axis + 2, was[axis], now.bounds[axis]
+                yield axis, was[axis] + was[axis + 2], now.bounds[axis] + now.bounds[axis + 2]
+            elif now.styles[which] != "visible":
+                break  # all that is in it can be scrolled to
+        else:
+            yield axis + 2, 0, 0
+            yield from [(0, dom.viewport[2], dom.viewport[2] + work.scrolled[0])] * (axis == 0)
+
+
+def _check_columns(work: Patchwork) -> None:
+    """Columns of other widths change nothing in the untouched rows, unless they are cut off."""
+    baseline, dom = work.baseline, work.baseline.dom
+    for index in work.reshaped:
+        tables = (i for i in dom.ancestors(index) if dom.style(i, DISPLAY).endswith("table"))
+        table = next(tables, dom.parents[index])
+        if (now := work.told.get(dom.ids[table])) is None:
+            continue
+        right = max(dom.rect(table)[2], now.bounds[0] + now.bounds[2])
+        clips = (each for each in work.above(now.id) if each.styles)
+        edges = [
+            dom.viewport[2] if each.name.lower() in ("html", "body") else sum(each.bounds[::2])
+            for each in clips
+            if each.styles and each.styles[OVERFLOW_X] in _CLIPS
+        ]
+        if right > min(edges, default=right) + SLACK or baseline.has_clipping_in(dom.below(table)):
+            raise Unfit

@@ -1,0 +1,140 @@
+// Which elements may have changed since the document was last read whole.
+const MOST_TOUCHES = 3000;
+const MOST_MATCHING = 6e6; // watched selectors times elements
+const SMALL_ELEMENT = 100; // elements in it
+const ONLY_FOR_RULES = /^(class|id|style|data-.*)$/;
+
+let mark = null;
+let markNumber = 0; // two sessions may be attached to one tab
+
+const fieldState = field => JSON.stringify([valueOf(field), hiddenStateOf(field)]);
+const animationState = ({playState, currentTime}) => (playState === 'running' ? {} : `${playState} ${currentTime}`);
+const windowState = () => [innerWidth, innerHeight, devicePixelRatio].join();
+const isSmall = element => !element.getElementsByTagName('*')[SMALL_ELEMENT];
+
+// `reach` is one of `reachOf`, or 'page', or 'beside' for a node that another has come or gone next to.
+function touch(node, reach) {
+  if (!mark || !node || reach === 'nothing') return;
+  if (reach === 'page' || mark[reach].add(node).size > MOST_TOUCHES) mark = null;
+}
+
+const touchByItsSize = element => element && touch(element, isSmall(element) ? 'whole' : 'alone');
+
+function noteTouches(records) {
+  for (const record of records) {
+    if (!mark) return;
+    const {type, target, attributeName: name} = record;
+    if (type === 'attributes') {
+      if (!mark.written.has(target)) mark.written.set(target, []);
+      mark.written.get(target).push([name, record.oldValue]);
+      if (++mark.writes > MOST_TOUCHES) mark = null;
+    } else if (type === 'characterData') {
+      touch(target, 'beside');
+    } else {
+      touch(target, 'alone');
+      for (const node of record.addedNodes) touch(node, 'whole');
+      for (const node of [record.previousSibling, record.nextSibling]) touch(node, 'beside');
+    }
+  }
+}
+
+// What selectors may name of an attribute's old value and its new one.
+function tokensOf(element, name, old) {
+  const now = element.getAttribute(name);
+  const own = name === 'class' ? oneSided(classTokens(old), classTokens(now))
+    : name === 'id' ? [old, now].filter(Boolean).map(id => `#${CSS.escape(id.toLowerCase())}`) : [];
+  return [`[${CSS.escape(name.toLowerCase())}`, ...own];
+}
+
+function touchTheRewritten() {
+  const {written, tokens: changed, rules} = mark;
+  const large = new Map();
+  [mark.written, mark.writes] = [new Map(), 0];
+  for (const [element, writes] of written) {
+    const tokens = writes.flatMap(([name, old]) => tokensOf(element, name, old));
+    for (const token of tokens) changed.add(token);
+    touchByItsSize(element);
+    if (isSmall(element)) continue;
+    large.set(element, [...new Set(tokens)]);
+    for (const [name, old] of writes) {
+      const declared = [old, element.getAttribute(name)].map(text => (text ?? '').split(';').map(each => each.trim()));
+      if (name === 'style' || !ONLY_FOR_RULES.test(name)) touch(element, name === 'style' ? reachOf(oneSided(...declared)) : 'whole');
+    }
+  }
+  for (const [element, tokens] of large) {
+    for (const [each, reach] of reachedThrough(element, tokens, changed, rules)) touch(each, reach);
+  }
+}
+
+function touchTheRuled() {
+  const [was, now] = [mark.rules, styling(mark.rules)];
+  const common = (one, other) => [...one.keys()].filter(text => other.has(text));
+  if (!now || common(was, now).join() !== common(now, was).join()) return touch(document, 'page');
+  mark.rules = now;
+  for (const text of oneSided([...was.keys()], [...now.keys()])) {
+    for (const {selector, reach} of selectorsIn(was.get(text) ?? now.get(text))) {
+      for (const each of [...matching(selector), ...(mark?.matched.get(selector) ?? [])]) touch(each, reach);
+    }
+  }
+}
+
+function touchTheRematched() {
+  const {rules, classes, matched, whole, alone} = mark;
+  for (const each of whole) if (isElement(each)) classesIn(each).forEach(name => classes.add(name));
+  for (const each of alone) classTokens(each.getAttribute?.('class')).forEach(name => classes.add(name));
+  for (const [selector, reach] of watchedSelectors(rules, classes)) {
+    const now = matchesOf(selector, reach);
+    for (const each of oneSided(matched.get(selector) ?? [], now)) touch(each, reach);
+    matched.set(selector, now);
+  }
+}
+
+// What may change with no mutation and no event.
+function touchTheRestless() {
+  const [was, now] = [mark.animations, new Map(allAnimations().map(each => [each, animationState(each)]))];
+  mark.animations = now;
+  touchByItsSize(focused());
+  for (const root of knownRoots.slice(1)) touch(root.host, 'whole');
+  for (const each of new Set([...(was?.keys() ?? []), ...now.keys()])) {
+    const isPaint = ONLY_PAINT.test(each.transitionProperty ?? '');
+    if (was && was.get(each) !== now.get(each)) touch(each.effect?.target, isPaint ? 'alone' : 'whole');
+  }
+}
+
+// Begins to note what is touched. Returns the mark's number, or 0 if that cannot be told. Without
+// `texts`, it may ask for those of the sheets that it cannot read.
+cave.mark = (texts, elements) => {
+  noteMutations(observer.takeRecords());
+  adoptForeignSheets(texts ?? {});
+  [mark, numbered] = [null, new Map()];
+  const rules = document.documentElement && styling();
+  if (!rules) return texts ? 0 : allRules().flatMap(each => each.unread ?? []);
+  const classes = new Set(classesIn(document.documentElement));
+  const watched = [...watchedSelectors(rules, classes)];
+  if (watched.length * elements > MOST_MATCHING) return 0;
+  mark = {
+    whole: new Set(), alone: new Set([document.documentElement]), beside: new Set(), spread: new Set(),
+    written: new Map(), writes: 0, tokens: new Set(), rules, classes, window: windowState(),
+    matched: new Map(watched.map(([selector, reach]) => [selector, matchesOf(selector, reach)])),
+    fields: new Map(matching('input, textarea, select').map(field => [field, fieldState(field)])),
+  };
+  touchTheRestless();
+  return ++markNumber;
+};
+
+// Null if anything may have changed.
+function touched(number, haveFieldsChanged) {
+  noteMutations(observer.takeRecords());
+  if (number !== markNumber) return null;
+  if (mark?.window !== windowState()) mark = null;
+  for (const [field, state] of mark && haveFieldsChanged ? mark.fields : []) {
+    if (fieldState(field) !== state) touch(field, 'whole');
+  }
+  for (const step of [touchTheRewritten, touchTheRuled, touchTheRestless, touchTheRematched]) if (mark) step();
+  return mark;
+}
+
+for (const [type, reach] of Object.entries({load: 'whole', error: 'whole', toggle: 'whole', scroll: 'alone'})) {
+  document.addEventListener(type, ({target}) => touch(target, reach), true);
+}
+document.fonts.addEventListener('loadingdone', () => (mark = null));
