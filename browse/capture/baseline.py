@@ -43,7 +43,10 @@ class Baseline:
         self.number, self.dom, self.tally = number, dom, tally
         self.layout = structs.replace(layout, frames={})
         self.ids: list[int] = []  # the DOM id for each of the script's own numbers; it grows
-        self.fixed = {each for top in dom.styled(POSITION, "fixed") for each in dom.family(top)}
+        # For each node, the innermost element around it that stays in place in the window.
+        self.fixed = {
+            i: top for top in sorted(dom.styled(POSITION, "fixed")) for i in dom.family(top)
+        }
         self._clipping = sorted(dom.styled(OVERFLOW_X, "hidden", "clip", "auto", "scroll"))
         self._items: dict[int, Item] = {}
         self._edges: dict[int, tuple[Sequence[float], Sequence[int]]] = {}

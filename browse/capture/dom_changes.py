@@ -1,6 +1,7 @@
 """Which nodes of a document may look different in the accessibility tree than they did."""
 
 from collections.abc import Hashable, Iterator, Mapping
+from itertools import islice
 
 from browse.capture.dom import Dom
 
@@ -13,6 +14,7 @@ _REFERENCES = ("aria-labelledby", "aria-describedby", "aria-errormessage", "aria
 _FAR_REACHING_TAGS = frozenset(("dialog", "base", "map", "area", "legend", "slot"))
 _FAR_REACHING_ATTRIBUTES = frozenset(("aria-modal", "aria-owns", "popover", "popovertarget"))
 _HOLD_UNSTYLED_NODES = ("select", "canvas")  # the snapshot has no styles for what is in these
+_NEAR = 5  # nodes
 _GENERATED = ("::before", "::after")
 _FIELDS = ("input", "textarea", "select")
 
@@ -45,6 +47,7 @@ def affected(
             return None
         for index in [each for each in indexes if _is_inherited(dom, other, each)]:
             indexes.update(dom.below(index)[: MOST_NODES + 1])
+        indexes.update(*[_texts_beside(dom, each) for each in indexes if each])
         # Chrome decides anew whether a table is only layout, from the styles of its cells.
         indexes = _with_ancestors(dom, indexes.union(dom.tagged("table")))
         for _ in range(2):  # a label may hold a node that has a label
@@ -91,6 +94,14 @@ def _facts(dom: Dom) -> set[Fact]:
             ),
         }
     return dom.facts
+
+
+def _texts_beside(dom: Dom, index: int) -> Iterator[int]:
+    """Whether they keep the space at their end depends on what follows it."""
+    end = dom.below(index).stop
+    before = range(index - 1, max(0, index - _NEAR), -1)
+    for near in (before, range(end, min(end + _NEAR, len(dom.ids)))):
+        yield from islice(filter(dom.raw_text, near), 1)
 
 
 def _reaches_far(dom: Dom, index: int) -> bool:

@@ -4,13 +4,15 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, takewhile
 
 from browse.capture import dom_changes, skeleton
+from browse.capture.dom import ELEMENT, OVERFLOW
 from browse.capture.patchwork import Patchwork
 from browse.capture.skeleton import Item, Unfit
 from browse.capture.tally import LAYERS
 
-_SMALL = 100  # nodes. A block this small is taken whole, since rules look at all of it.
+_SMALL = 220  # nodes. A block this small is taken whole, since rules look at all of it.
 _NEAR = 16  # nodes on either side of it, whose facts may follow from its own
 _MARGIN = 64  # and those that their facts follow from
+_END = 20
 _NAMED = 40  # nodes of an element that another names
 
 
@@ -22,6 +24,7 @@ class Excerpt:
         for span in self._spans(sites):
             near.update(self._within(span.start - _NEAR, span.stop + _NEAR))
             self._include(self._within(span.start - _MARGIN, span.stop + _MARGIN))
+        self._include_the_ends_of_panes()
         self._include_what_is_named()
         places = sorted(self._places)
         self.now = [*map(work.item, places)]
@@ -56,6 +59,14 @@ class Excerpt:
         self._places.update(places, self._work.ancestors(places.start))
         if len(self._places) > self._most:
             raise Unfit
+
+    def _include_the_ends_of_panes(self) -> None:
+        """They tell whether it overflows."""
+        for item in self._work.told.values():
+            if item.type == ELEMENT and item.styles and item.styles[OVERFLOW] in ("auto", "scroll"):
+                family = self._work.family(self._work.places[item.id])
+                self._include(family[: _END + 1])
+                self._include(family[-_END:])
 
     def _include_what_is_named(self) -> None:
         """Labels and their fields, an icon's drawing, and the layers that may cover anything."""

@@ -29,6 +29,7 @@ class FramePrint(NamedTuple):
     longest_text: int = 0
     opaque: bool = True  # it has state that we cannot watch: ElementInternals, or a player in use
     extra_styles: str = ""  # that this browser knows and that bear on the tree
+    fragment: str = ""  # of its address, on which no link's depends
 
     @property
     def styles(self) -> list[str]:

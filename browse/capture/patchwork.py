@@ -170,11 +170,14 @@ class Patchwork:
         if isinstance(piece, Item):
             return piece
         item = self.baseline.item(index := piece.indexes[offset])
-        across, down = self.scrolled if index in self.baseline.fixed else piece.shift
+        across, down = self.scrolled if self.stays_in_view(index, piece) else piece.shift
         if item.styles is None or not (across or down):
             return item
         x, y, width, height = item.bounds
         return item._replace(bounds=(x + across, y + down, width, height))
+
+    def stays_in_view(self, index: int, stretch: Stretch) -> bool:
+        return self.baseline.fixed.get(index, 0) > stretch.indexes.start
 
     @property
     def scrolled(self) -> Shift:

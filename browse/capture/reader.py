@@ -14,7 +14,7 @@ from browse.capture.fingerprint import Fingerprint, FramePrint
 from browse.capture.locked import without_old_boxes
 from browse.capture.patch import patched
 from browse.capture.raw import Amended, Raw
-from browse.capture.reading import Reactions, Reading, focus_holders, with_layout
+from browse.capture.reading import Reactions, Reading, changed_in_state, with_layout
 from browse.capture.rereading import reread
 from browse.capture.skeleton import Unfit
 from browse.cdp.connection import CdpSession
@@ -132,7 +132,7 @@ class Reader:
     ) -> tuple[payload.Frame, Raw | Amended] | None:
         if dom.has_closed_shadow_root():
             return None
-        focus = await focus_holders(old, fingerprint, old.dom.ids)
+        focus = await changed_in_state(old, fingerprint, old.dom.ids)
         all_fields = fingerprint.hidden_state != old.fingerprint.hidden_state
 
         def affected() -> set[int] | None:

@@ -115,10 +115,14 @@ def hide_secrets(facts: payload.Layout, secrets: Secrets) -> None:
         facts.grafts = payload.decode(grafts, dict[str, payload.RawNode])
 
 
-async def focus_holders(old: Reading, now: FramePrint, *among: Iterable[int]) -> list[int]:
-    """If the focus has moved, the node that had it, which is `among` these, and the new one."""
+async def changed_in_state(old: Reading, now: FramePrint, *among: Iterable[int]) -> list[int]:
+    """The document, if its address has, and the nodes that have lost or gained the focus.
+
+    The one that had it is `among` these.
+    """
+    roots = [old.dom.ids[0]] * (now.fragment != old.fingerprint.fragment)
     if now.focus == old.fingerprint.focus:
-        return []
+        return roots
     frame = old.frame
     reply = frame.start("focusedNode", by_value=False, executionContextId=await frame.context())
     holders = [
@@ -129,4 +133,4 @@ async def focus_holders(old: Reading, now: FramePrint, *among: Iterable[int]) ->
     if object_id := (await remote_object(reply)).get("objectId"):
         holders.append(await Element(frame, object_id).dom_id())
         frame.session.send("Runtime.releaseObject", objectId=object_id)
-    return holders
+    return roots + holders

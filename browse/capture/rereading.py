@@ -13,7 +13,7 @@ from browse.capture.fingerprint import Fingerprint, FramePrint
 from browse.capture.hovering import Pairs
 from browse.capture.patch import Patch, patched
 from browse.capture.patchwork import Patchwork
-from browse.capture.reading import Reactions, Reading, Revision, focus_holders, hide_secrets
+from browse.capture.reading import Reactions, Reading, Revision, changed_in_state, hide_secrets
 from browse.capture.skeleton import Unfit
 from browse.redaction import Secrets
 
@@ -41,7 +41,9 @@ async def reread(
         raise Unfit
     differences = dom_changes.differences(part.before, part.after)
     patch = await _patch(old, now, part, differences, secrets)
-    if patch.changed and not may_patch:
+    # An earlier tree may show a password that has become known since.
+    is_as_sent = not (patch.changed or secrets.pattern)
+    if not (may_patch or is_as_sent):
         raise Unfit
     tree = structs.replace(old.tree, nodes=patch.nodes)
     new = old._replace(tree=tree, fingerprint=now, listeners=listeners, pairs=pairs)
@@ -49,7 +51,7 @@ async def reread(
     touched.update(_elements_of(patch.changed, tree, old.tree))
     touched.update(old.revision.touched if old.revision else ())
     return new._replace(
-        raw=old.source().then(patch.sent, patch.gone) if patch.changed else old.raw,
+        raw=old.raw if is_as_sent else old.source().then(patch.sent, patch.gone),
         revision=Revision(first, part.before, part.after, differences, touched),
     )
 
@@ -100,7 +102,7 @@ async def _patch(
         [part.before, last.after] if last else [part.before],
         after,
         differences ^ last.differences if last else differences,
-        await focus_holders(old, now, part.before.ids, last.after.ids if last else ()),
+        await changed_in_state(old, now, part.before.ids, last.after.ids if last else ()),
         all_fields=now.hidden_state != old.fingerprint.hidden_state,
     )
     if stale is None:

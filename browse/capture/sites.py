@@ -1,21 +1,38 @@
 """The places in a patchwork where the layout facts may differ from the baseline's."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
+from functools import cache, partial
+from itertools import takewhile
 
 from browse.capture import clipping, concealed
-from browse.capture.dom import DISPLAY, ELEMENT, OPACITY, OVERFLOW, OVERFLOW_X, POSITION
-from browse.capture.patchwork import SLACK, Patchwork, Stretch, is_apart, shift_of
+from browse.capture.dom import (
+    COLOR,
+    DISPLAY,
+    ELEMENT,
+    FILTER,
+    FLOATING,
+    OPACITY,
+    OVERFLOW,
+    OVERFLOW_X,
+    POSITION,
+)
+from browse.capture.patchwork import SLACK, Patchwork, Shift, Stretch, is_apart, shift_of
 from browse.capture.skeleton import Item, Unfit
 
 _Line = tuple[int, float, float]  # the side of a box that it cuts off by; where it was, and is
 
 _CLIPS = ("hidden", "clip")
-_MOST_CROSSING = 2000
 
 
 def find(work: Patchwork) -> set[int]:
     _check_columns(work)
-    return {*_edited(work), *_restructured(work), *_crossing(work)}
+    found = {*_edited(work), *_restructured(work), *_crossing(work)}
+    if work.baseline.layout.undrawn:  # a pane's undrawn rows are reckoned from all that it has
+        panes = {*map(work.places.get, work.baseline.layout.scrollable)}
+        around = {above for place in found for above in work.ancestors(place) if above in panes}
+        found.update(*map(work.family, around))
+    return found
 
 
 def _edited(work: Patchwork) -> Iterator[int]:
@@ -38,7 +55,7 @@ def _is_plain(holder: Item) -> bool:
 
 def _has_moved_within(work: Patchwork, was: Item, now: Item) -> bool:
     """Apart from its parent. Text flows, and tells of that by its size."""
-    if now.type != ELEMENT or (now.name.startswith("::") and now.styles[POSITION] == "static"):  # type: ignore[index]
+    if now.type != ELEMENT:
         return False
     parent = next(each for each in work.above(now.parent) if each.styles is not None)
     then = work.baseline.dom.bounds(work.baseline.dom.index_of.get(parent.id, 0))
@@ -62,29 +79,57 @@ def _restructured(work: Patchwork) -> Iterator[int]:
 
 def _crossing(work: Patchwork) -> Iterator[int]:
     """The untouched nodes that have passed an edge of the page, or of something that clips."""
-    baseline = work.baseline
-    lines: dict[int, list[_Line]] = {}
-    near: dict[tuple[int, int, int], list[int]] = {}
-    for start, (indexes, parent, shift) in work.stretches:
-        if parent not in lines:
-            lines[parent] = [*_lines_around(work, parent)]
-        for side, was, now in lines[parent]:
-            if abs((now := now - shift[side % 2]) - was) > SLACK:
-                if (key := (side, round(was), round(now))) not in near:
-                    near[key] = [*baseline.with_an_edge_between(side, was, now)]
-                yield from (start + i - indexes.start for i in near[key] if i in indexes)
-        if abs(shift[1]) > SLACK:
-            fold = concealed.first_screen(baseline.dom)
-            if (key := (-1, 0, round(shift[1]))) not in near:
-                passing = baseline.with_an_edge_between(1, fold, fold - shift[1])
-                near[key] = [i for i in passing if _is_faded(work, i)]
-            yield from (start + i - indexes.start for i in near[key] if i in indexes)
+    dom = work.baseline.dom
+    passing = cache(partial(_passing, work))
+    for start, stretch in work.stretches:
+        indexes, parent, shift = stretch
+        # What is placed from an ancestor's corner moves either with that or with its siblings.
+        for each in {shift, _shift_of_anchor(work, parent)}:
+            found = passing(parent, round(each[0]), round(each[1]))
+            for index in found[
+                bisect_left(found, indexes.start) : bisect_left(found, indexes.stop)
+            ]:
+                if work.stays_in_view(index, stretch):
+                    continue
+                family = takewhile(indexes.__contains__, (index, *dom.ancestors(index)))
+                placed = [i for i in family if dom.style(i, POSITION) not in ("static", "")]
+                if placed and placed[-1] > indexes.start:
+                    if dom.style(placed[-1], POSITION) == "absolute":
+                        raise Unfit
+                if each == shift:
+                    yield start + index - indexes.start
+
+
+def _shift_of_anchor(work: Patchwork, parent: int) -> Shift:
+    dom = work.baseline.dom
+    for each in work.above(parent):
+        if each.styles and each.styles[POSITION] != "static":
+            return shift_of(dom.bounds(dom.index_of[each.id]), each.bounds)
+    return 0, 0
+
+
+def _passing(work: Patchwork, parent: int, *shift: int) -> list[int]:
+    """The nodes that would pass an edge if they were in this parent and moved so."""
+    baseline, found = work.baseline, set[int]()
+    for side, was, now in _lines_around(work, parent):
+        if abs(now - shift[side % 2] - was) > SLACK:
+            found.update(baseline.with_an_edge_between(side, was, now - shift[side % 2]))
+    if shift[1]:
+        fold = concealed.first_screen(baseline.dom)
+        near = baseline.with_an_edge_between(1, fold, fold - shift[1])
+        found.update(index for index in near if _is_faded(work, index))
+    return sorted(found)
 
 
 def _is_faded(work: Patchwork, index: int) -> bool:
-    dom, layout = work.baseline.dom, work.baseline.layout
-    is_marked = dom.ids[index] in layout.transparent or dom.ids[index] in layout.unseen
-    return is_marked or clipping.is_transparent(dom.style(index, OPACITY), "")
+    """Below the first screen, it is taken to wait for the page to be scrolled."""
+    dom = work.baseline.dom
+    if dom.style(index, POSITION) in FLOATING and dom.types[index] == ELEMENT:
+        return False
+    is_inkless = dom.style(index, COLOR).endswith(", 0)") and dom.style(index, COLOR)[3] == "a"
+    return is_inkless or clipping.is_transparent(
+        dom.style(index, OPACITY), dom.style(index, FILTER)
+    )
 
 
 def _lines_around(work: Patchwork, parent: int) -> Iterator[_Line]:

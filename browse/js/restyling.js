@@ -12,7 +12,6 @@ const ANY = ':is(*)';
 
 const foreignSheets = new Map(); // by address: our copies of those that scripts cannot read
 
-const pageSheets = () => [...document.styleSheets, ...document.adoptedStyleSheets];
 const applies = ({disabled, media}) => !disabled && (!media?.length || matchMedia(media.mediaText).matches);
 
 // Each rule in force, with its whole selector. A sheet that cannot be read comes as its address.
@@ -32,7 +31,8 @@ function* rulesInForce(holder, outer) {
   }
 }
 
-const allRules = () => pageSheets().filter(applies).flatMap(sheet => [...rulesInForce(sheet)]);
+const sheetsOf = root => [...root.styleSheets, ...root.adoptedStyleSheets].filter(applies);
+const allRules = () => sheetsOf(document).flatMap(sheet => [...rulesInForce(sheet)]);
 
 function adoptForeignSheets(texts) {
   for (const [address, text] of Object.entries(texts)) {

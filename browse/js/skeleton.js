@@ -139,6 +139,7 @@ cave.skeleton = (number, {haveFieldsChanged, more, most}, styleNames, known) => 
   for (const [each, reach] of more) touch(nodes[each], reach);
   const touches = touched(number, haveFieldsChanged);
   if (!touches || numbered.size > most * 4) return null;
+  if ([...touches.whole].some(each => each.isConnected && each.getElementsByTagName?.('*')[most / 2 | 0])) return null;
   const {isAll, told} = describeNodes(outlineOf(touches), numbered, styleNames, most);
   return isAll ? [told, ...[...numbered.keys()].slice(known)] : null;
 };

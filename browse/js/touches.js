@@ -2,6 +2,10 @@
 const MOST_TOUCHES = 3000;
 const MOST_MATCHING = 6e6; // watched selectors times elements
 const SMALL_ELEMENT = 100; // elements in it
+const IN_USE_STATES = [':hover', ':active', ':focus-within'];
+const BY_SURROUNDINGS = /:host-context|:host\([^{]*:(first|last|only|nth|has|dir|lang|target)/;
+const TOUCHING_EVENTS = {load: 'whole', error: 'whole', beforetoggle: 'whole', slotchange: 'whole', scroll: 'alone'};
+const CONTAINS = /(^| )container(-type)?:/;
 const ONLY_FOR_RULES = /^(class|id|style|data-.*)$/;
 
 let mark = null;
@@ -13,8 +17,12 @@ const windowState = () => [innerWidth, innerHeight, devicePixelRatio].join();
 const isSmall = element => !element.getElementsByTagName('*')[SMALL_ELEMENT];
 
 // `reach` is one of `reachOf`, or 'page', or 'beside' for a node that another has come or gone next to.
+// A component's own rules are not followed, so whatever they may feel touches all of it.
 function touch(node, reach) {
   if (!mark || !node || reach === 'nothing') return;
+  const {host} = node.getRootNode();
+  if (host?.shadowRoot) [node, reach] = [host, 'whole'];
+  if (reach === 'alone' && (node.shadowRoot || node.assignedSlot)) reach = 'whole';
   if (reach === 'page' || mark[reach].add(node).size > MOST_TOUCHES) mark = null;
 }
 
@@ -89,17 +97,58 @@ function touchTheRematched() {
   }
 }
 
+// Rules may ask for a container's size.
+function touchTheResized() {
+  const was = mark.sizes;
+  const containers = [...mark.rules.values()].filter(rule => CONTAINS.test(rule.declared)).flatMap(rule => matching(rule.list));
+  mark.sizes = new Map(containers.map(each => {
+    const isBothWays = /(^| )size/.test(getComputedStyle(each).containerType);
+    return [each, `${each.clientWidth} ${isBothWays && each.clientHeight}`];
+  }));
+  for (const [each, size] of mark.sizes) if (was?.has(each) && was.get(each) !== size) touch(each, 'whole');
+}
+
+// Those with other rules than they had, or in which the pointer or the focus has moved.
+function touchTheComponents() {
+  const [was, wasInUse] = [mark.components, mark.inUse];
+  const texts = new Map();
+  const textOf = sheet => {
+    if (!texts.has(sheet)) texts.set(sheet, [...rulesInForce(sheet)].map(({rule, list}) => `${list}{${rule?.style?.cssText}`).join());
+    return texts.get(sheet);
+  };
+  const now = (mark.components = new Map(knownRoots.slice(1).map(root => [root, sheetsOf(root).map(textOf)])));
+  const inUse = (mark.inUse = now.size ? IN_USE_STATES.map(state => [...matchingInComponents(state, document)]) : []);
+  const restless = new Set([...texts.values()].filter(text => BY_SURROUNDINGS.test(text)));
+  for (const [root, sheets] of now) {
+    if (!was?.has(root)) hearTouches(root);
+    const isSame = was?.get(root)?.length === sheets.length && sheets.every((text, at) => text === was.get(root)[at]);
+    if (was && (!isSame || sheets.some(text => restless.has(text)))) touch(root.host, 'whole');
+  }
+  for (const each of was ? inUse.flatMap((found, at) => oneSided(wasInUse[at] ?? [], found)) : []) {
+    if (each.shadowRoot || each.assignedSlot || each.getRootNode() !== document) touch(each, 'whole');
+  }
+}
+
+function* matchingInComponents(selector, root) {
+  for (const each of matching(selector, root)) {
+    yield each;
+    if (each.shadowRoot) yield* matchingInComponents(selector, each.shadowRoot);
+  }
+}
+
 // What may change with no mutation and no event.
 function touchTheRestless() {
   const [was, now] = [mark.animations, new Map(allAnimations().map(each => [each, animationState(each)]))];
   mark.animations = now;
   touchByItsSize(focused());
-  for (const root of knownRoots.slice(1)) touch(root.host, 'whole');
   for (const each of new Set([...(was?.keys() ?? []), ...now.keys()])) {
     const isPaint = ONLY_PAINT.test(each.transitionProperty ?? '');
     if (was && was.get(each) !== now.get(each)) touch(each.effect?.target, isPaint ? 'alone' : 'whole');
   }
 }
+
+// Each compares with the last time, and at the mark only takes note.
+const WATCHING = [touchTheResized, touchTheComponents, touchTheRestless];
 
 // Begins to note what is touched. Returns the mark's number, or 0 if that cannot be told. Without
 // `texts`, it may ask for those of the sheets that it cannot read.
@@ -116,9 +165,9 @@ cave.mark = (texts, elements) => {
     whole: new Set(), alone: new Set([document.documentElement]), beside: new Set(), spread: new Set(),
     written: new Map(), writes: 0, tokens: new Set(), rules, classes, window: windowState(),
     matched: new Map(watched.map(([selector, reach]) => [selector, matchesOf(selector, reach)])),
-    fields: new Map(matching('input, textarea, select').map(field => [field, fieldState(field)])),
+    fields: new Map(knownRoots.flatMap(root => matching('input, textarea, select', root)).map(field => [field, fieldState(field)])),
   };
-  touchTheRestless();
+  for (const step of WATCHING) if (mark) step();
   return ++markNumber;
 };
 
@@ -130,11 +179,15 @@ function touched(number, haveFieldsChanged) {
   for (const [field, state] of mark && haveFieldsChanged ? mark.fields : []) {
     if (fieldState(field) !== state) touch(field, 'whole');
   }
-  for (const step of [touchTheRewritten, touchTheRuled, touchTheRestless, touchTheRematched]) if (mark) step();
+  for (const step of [touchTheRewritten, touchTheRuled, ...WATCHING, touchTheRematched]) if (mark) step();
   return mark;
 }
 
-for (const [type, reach] of Object.entries({load: 'whole', error: 'whole', toggle: 'whole', scroll: 'alone'})) {
-  document.addEventListener(type, ({target}) => touch(target, reach), true);
+const hearTouch = ({type, target}) => touch(target, TOUCHING_EVENTS[type]);
+
+function hearTouches(root) {
+  for (const type of Object.keys(TOUCHING_EVENTS)) root.addEventListener(type, hearTouch, true);
 }
+
+hearTouches(document);
 document.fonts.addEventListener('loadingdone', () => (mark = null));

@@ -193,7 +193,7 @@ cave.fingerprint = () => {
   document.documentElement?.getBoundingClientRect(); // brings Chrome's counters up to date
   const played = players.filter(player => player.controls).map(stateOfPlayer);
   return [
-    [location.href, document.designMode, Boolean(document.fullscreenElement), ...played].join(' '),
+    [location.href.split('#')[0], document.designMode, Boolean(document.fullscreenElement), ...played].join(' '),
     mutations,
     JSON.stringify(fields.map(valueOf)),
     JSON.stringify(fields.map(hiddenStateOf)),
@@ -201,6 +201,7 @@ cave.fingerprint = () => {
     ...size,
     played.includes(IN_USE) || askPage('report').opaque,
     CSS.supports('interactivity', 'inert') ? 'interactivity' : '',
+    location.href.split('#').slice(1).map(part => `#${part}`).join(''),
   ];
 };
 

@@ -97,7 +97,8 @@ def with_uids(look):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_random_changes_in_and_around_long_lists(shared_cli, site, seed):
+@pytest.mark.parametrize("name", ["long_lists", "site"])
+def test_random_changes_that_are_read_alone(shared_cli, site, name, seed):
     chance = random.Random(seed)
     ways = Counter()
 
@@ -114,7 +115,7 @@ def test_random_changes_in_and_around_long_lists(shared_cli, site, seed):
             for _ in range(2):  # what has come under the pointer is hovered a frame later
                 await tab.frames.main.run("paint")
             look = await camera.look(tab, whole=chance.random() < 0.05)
-            ways[look.readings[0].revision is not None] += 1
+            ways[look.page.borrows] += 1
             fresh = await assert_fresh(tab, look, what)
             for query in chance.sample(QUERIES, chance.choice([0, 3])):
                 assert len({answer(canvas(e.page, 400), query) for e in (look, fresh)}) == 1, what
@@ -128,8 +129,8 @@ def test_random_changes_in_and_around_long_lists(shared_cli, site, seed):
             assert len(places) - len(plain_places) <= 2 >= len(plainly_said) - len(said), what
             last, was = look, fresh
 
-    in_a_tab(shared_cli, site.url(f"long_lists.html?{seed}"), work)
-    assert ways[True] > ways[False] > 0
+    in_a_tab(shared_cli, site.url(f"{name}.html?{seed}"), work)
+    assert ways[True] >= ROUNDS // 5
 
 
 @pytest.mark.parametrize(
