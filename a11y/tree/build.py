@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from a11y.tree import grids, prune, roles
 from a11y.tree.blocks import LARGE, Entangled, Trace, with_ancestors
 from a11y.tree.node import MAX_DEPTH, Node
+from a11y.tree.overlay import Overlay
 from a11y.tree.payload import Frame, RawNode
 from a11y.tree.states import MASKED, Properties, properties_of, states_of, value_of
 from cavebase.text import clean, visible
@@ -34,7 +35,8 @@ class _Builder:
         self._layout = self._frame.layout
         self._nodes = self._frame.nodes
         self._name = self._frame.document
-        self._unvisited = self._nodes | self._layout.grafts
+        self._unvisited = (Overlay if trace.offered else Overlay.flattened)(self._nodes)
+        self._unvisited.update(self._layout.grafts)
         self._unvisited.pop(self._frame.root, None)
         self._by_dom_id = trace.built
         self._tables: list[Node] = []

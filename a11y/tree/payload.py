@@ -1,7 +1,7 @@
 """Typed decoding of Chrome's accessibility nodes, and the layout facts that go with them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
 import msgspec
@@ -131,7 +131,7 @@ class Layout(Struct, omit_defaults=True):
 class Frame(Struct):
     document: str  # unique to one load of one frame, because node ids repeat across processes
     root: str
-    nodes: dict[str, RawNode]
+    nodes: Mapping[str, RawNode]
     layout: Layout
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator, Mapping
 from itertools import islice
 
-from browse.capture.dom import Dom
+from browse.capture.dom import DISPLAY, Dom
 
 MOST_NODES = 400  # past this, asking for the whole tree is as quick
 
@@ -101,7 +101,14 @@ def _texts_beside(dom: Dom, index: int) -> Iterator[int]:
     end = dom.below(index).stop
     before = range(index - 1, max(0, index - _NEAR), -1)
     for near in (before, range(end, min(end + _NEAR, len(dom.ids)))):
-        yield from islice(filter(dom.raw_text, near), 1)
+        for text in islice(filter(dom.raw_text, near), 1):
+            if _block_around(dom, text) == _block_around(dom, index):
+                yield text
+
+
+def _block_around(dom: Dom, index: int) -> int:
+    above = dom.ancestors(index)
+    return next((i for i in above if dom.style(i, DISPLAY) not in ("", "inline", "ruby")), 0)
 
 
 def _reaches_far(dom: Dom, index: int) -> bool:

@@ -25,12 +25,12 @@ class Excerpt:
             near.update(self._within(span.start - _NEAR, span.stop + _NEAR))
             self._include(self._within(span.start - _MARGIN, span.stop + _MARGIN))
         self._include_the_ends_of_panes()
-        self._include_what_is_named()
-        places = sorted(self._places)
-        self.now = [*map(work.item, places)]
         replaced = [*work.replaced()]
         if sum(map(len, replaced)) > most:
             raise Unfit
+        self._include_what_is_named(map(work.baseline.item, chain(*replaced)))
+        places = sorted(self._places)
+        self.now = [*map(work.item, places)]
         indexes = chain(filter(None, map(work.index_at, places)), *replaced)
         self.then = [*map(work.baseline.item, sorted(indexes))]
         self.after = skeleton.dom_of(self.now, work.frame)
@@ -68,11 +68,12 @@ class Excerpt:
                 self._include(family[: _END + 1])
                 self._include(family[-_END:])
 
-    def _include_what_is_named(self) -> None:
+    def _include_what_is_named(self, replaced: Iterable[Item]) -> None:
         """Labels and their fields, an icon's drawing, and the layers that may cover anything."""
         work, baseline = self._work, self._work.baseline
         layers = (dom_id for dom_id, kind in baseline.tally.here if kind == (LAYERS, dom_id))
         found, seen = [*map(baseline.dom.index_of.__getitem__, layers)], set[int]()
+        found += self._related(replaced)
         for _ in range(2):  # a label may hold a node that has a label
             new, seen = self._places - seen, self._places.copy()
             for index in (*found, *self._related(map(work.item, new))):

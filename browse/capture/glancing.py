@@ -12,7 +12,7 @@ from browse.redaction import Secrets
 
 async def glance(frame: Frame, fingerprint: Fingerprint, secrets: Secrets) -> Reading:
     document, now = frame.document, fingerprint.of(frame)
-    reactions = Reactions(frame, fingerprint)
+    reactions = Reactions(frame, fingerprint, None)
     ids: list[int] = []
     told = await skeleton.ask(frame, ids, "beginning", now.styles)
     dom = skeleton.dom_of([*skeleton.items_as_told(told, ids)], told.frame)

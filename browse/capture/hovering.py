@@ -1,7 +1,9 @@
 """What shows only under the pointer or with the focus, and where to point."""
 
 import asyncio
+from collections.abc import Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from a11y.tree.payload import Layout
 from browse.capture import clipping
@@ -12,7 +14,7 @@ from browse.capture.tally import Tally
 from browse.errors import ProtocolError
 from browse.page.frames import Frame, members_of
 
-Pairs = list[tuple[int | None, int]]  # DOM ids: what is pointed at, or None, and what that shows
+Pairs = Sequence[tuple[int | None, int]]  # ids: what is pointed at, or None, and what that shows
 
 _MOST_MARKED = 12  # of one kind; more are rows, and the last line speaks for them
 _LONGEST_TRIGGER = 60  # nodes that show
@@ -20,14 +22,23 @@ _MENU_ITEMS = frozenset(("a", "link", "menuitem", "li"))
 _BUTTONS = frozenset(("button", "input", "select"))
 
 
-def ask(frame: Frame) -> asyncio.Future[bytes] | None:
-    return None if frame.world is None else frame.start_listing(frame.world, "reveals")
+class Revealed(NamedTuple):
+    number: int = 0  # by which the script knows them
+    pairs: Pairs = ()
 
 
-async def pairs(frame: Frame, reply: asyncio.Future[bytes] | None) -> Pairs:
+def ask(frame: Frame, known: Revealed) -> asyncio.Future[bytes] | None:
+    if frame.world is None:
+        return None
+    return frame.start_listing(frame.world, "reveals", known.number)
+
+
+async def revealed(frame: Frame, reply: asyncio.Future[bytes] | None, known: Revealed) -> Revealed:
     if reply is not None:
         with suppress(ProtocolError):
-            nodes = await members_of(frame.session, reply)
+            if not (found := await members_of(frame.session, reply)):
+                return known
+            number, *nodes = found
             # A node that comes twice is spelled out once.
             ids = {
                 each.get("weakLocalObjectReference", -at): each["value"]["backendNodeId"]
@@ -37,8 +48,9 @@ async def pairs(frame: Frame, reply: asyncio.Future[bytes] | None) -> Pairs:
             flat = [
                 ids.get(n.get("weakLocalObjectReference", -at)) for at, n in enumerate(nodes, 1)
             ]
-            return [(a, b) for a, b in zip(flat[::2], flat[1::2], strict=True) if b is not None]
-    return []
+            pairs = zip(flat[::2], flat[1::2], strict=True)
+            return Revealed(number["value"], [(a, b) for a, b in pairs if b is not None])
+    return Revealed()
 
 
 class Reveals:

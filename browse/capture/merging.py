@@ -28,7 +28,7 @@ def merged(whole: Layout, before: Layout, after: Layout, core: Set[int]) -> tupl
             differing = _differing(was, now)
             allowed = keys | differing if name in _OF_PANES else keys
             if not differing <= allowed or _differing(was, _only(first, allowed)) & allowed:
-                raise Unfit(name)
+                raise Unfit
             if differing:
                 facts[name] = _without(first, differing) | _only(now, differing)
                 changed.update(int(str(key).removeprefix("g")) for key in differing)
@@ -42,7 +42,7 @@ def _new_total(name: str, first: Any, was: Any, now: Any) -> Any:
         return first - was + now
     if (now if name in _FLAGS else first == was) is True:
         return now
-    raise Unfit(name)
+    raise Unfit
 
 
 def _differing(one: Any, other: Any) -> set[Hashable]:

@@ -1,10 +1,13 @@
 """Brings a frame's tree up to date by asking Chrome only for the nodes that may have changed."""
 
 import asyncio
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Mapping
 from typing import NamedTuple
 
+from msgspec import structs
+
 from a11y.tree import payload
+from a11y.tree.overlay import Overlay
 from a11y.tree.payload import RawNode
 from browse.capture.dom_changes import MOST_NODES
 from browse.cdp.connection import CdpSession
@@ -21,7 +24,7 @@ _GENERATED_SECONDS = 1.0  # Chrome answers for generated content with its next f
 
 
 class Patch(NamedTuple):
-    nodes: dict[str, RawNode]  # all of the tree
+    nodes: Mapping[str, RawNode]  # all of the tree
     sent: dict[str, bytes]
     gone: set[str]
     changed: set[str]  # that read differently, or have gone
@@ -37,7 +40,7 @@ async def patched(
     """None if the change turns out to reach further than `dom_ids`."""
     if old.root != str(old.nodes[old.root].dom_id):
         return None  # an older Chrome numbers the nodes anew for every call
-    asker, nodes = _Asker(session, censor), old.nodes.copy()
+    asker, nodes = _Asker(session, censor), Overlay(old.nodes)
     asked: set[int] = set()
     while dom_ids:
         asked |= dom_ids
@@ -64,20 +67,24 @@ async def patched(
                 if dom_id in pseudos and node.children:
                     if (generated := await asker.generated(dom_id)) is None:
                         return None
-                    nodes |= generated
+                    nodes.update(generated)
         # A node without a DOM node, such as generated text, cannot be asked for by itself.
         dom_ids = {int(each) for each in further if not (each.startswith("-") and each in nodes)}
         dom_ids -= asked
     names = {*map(str, asked), *asker.sent}
     gone = _drop_the_unreachable(nodes, old, names)
-    changed = {name for name in names | gone if nodes.get(name) != old.nodes.get(name)}
+    changed = {name for name in names | gone if _read(nodes, name) != _read(old.nodes, name)}
     sent = {name: each for name, each in asker.sent.items() if name in nodes}
-    return Patch(nodes if changed else old.nodes, sent, gone & old.nodes.keys(), changed)
+    return Patch(nodes if changed else old.nodes, sent, gone & changed, changed)
 
 
-def _drop_the_unreachable(
-    nodes: dict[str, RawNode], old: payload.Frame, asked: set[str]
-) -> set[str]:
+def _read(nodes: Mapping[str, RawNode], name: str) -> RawNode | None:
+    """As far as the view does."""
+    node = nodes.get(name)
+    return structs.replace(node, children=()) if node and node.role.value == "StaticText" else node
+
+
+def _drop_the_unreachable(nodes: Overlay, old: payload.Frame, asked: set[str]) -> set[str]:
     """Asked for one node, Chrome also answers for those that its tree leaves out."""
     reached, waiting = {old.root}, [old.root]
     for name in waiting:  # grows. The ancestors of each asked node have been asked for too.
@@ -85,7 +92,7 @@ def _drop_the_unreachable(
         waiting += asked.intersection(children) - reached
         reached.update(children)
     doubtful = [*asked]
-    for name in asked & old.nodes.keys():
+    for name in filter(old.nodes.__contains__, asked):
         doubtful += [each for each in old.nodes[name].children if each not in reached]
     gone: set[str] = set()
     for name in doubtful:  # grows

@@ -8,9 +8,11 @@ from typing import Any, TypeVar
 from msgspec import structs
 
 from a11y.tree import payload
+from a11y.tree.overlay import Overlay
 from browse.capture import baseline, dom_changes, undrawn, walking
 from browse.capture.dom import Dom, read_snapshot
 from browse.capture.fingerprint import Fingerprint, FramePrint
+from browse.capture.hovering import Revealed
 from browse.capture.locked import without_old_boxes
 from browse.capture.patch import patched
 from browse.capture.raw import Amended, Raw
@@ -90,7 +92,7 @@ class Reader:
         snapshot, styles = None, fingerprint.styles
         if session not in self._doms:
             snapshot = session.send("DOMSnapshot.captureSnapshot", computedStyles=styles)
-        reactions = Reactions(frame, self._fingerprint)
+        reactions = Reactions(frame, self._fingerprint, old)
         may_reuse = not has_long_text and self._may_reuse(old, fingerprint)
         asked = None if may_reuse or has_long_text else _ask_tree(frame)
         if snapshot:  # read while Chrome makes the tree
@@ -115,7 +117,7 @@ class Reader:
 
             root = tree.nodes[tree.root].dom_id
             tree, sent = await pdfs.tree(self._tab, frame, root, self._secrets)
-            return Reading(frame, tree, dom, Raw(sent), fingerprint, {}, [])
+            return Reading(frame, tree, dom, Raw(sent), fingerprint, {}, Revealed())
         reading = Reading(frame, tree, dom, raw, fingerprint, *await reactions.read())
         return await compute(len(tree.nodes), with_layout, reading, old, self._secrets, mark)
 
@@ -147,7 +149,8 @@ class Reader:
         generated, censor = dom_changes.generated(dom), self._secrets.hide_in_json
         if (patch := await patched(old.frame.session, tree, stale, generated, censor)) is None:
             return None
-        return structs.replace(tree, nodes=patch.nodes), old.source().then(patch.sent, patch.gone)
+        nodes = Overlay.flattened(patch.nodes) if patch.changed else tree.nodes
+        return structs.replace(tree, nodes=nodes), old.source().then(patch.sent, patch.gone)
 
 
 def _is_shown(tree: payload.Frame, owner: int) -> bool:

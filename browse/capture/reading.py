@@ -27,7 +27,7 @@ class Reading(NamedTuple):
     raw: Raw | Amended
     fingerprint: FramePrint
     listeners: roleless.Listeners
-    pairs: hovering.Pairs
+    revealed: hovering.Revealed
     baseline: Baseline | None = None  # if the page is noting what is touched
     revision: "Revision | None" = None
 
@@ -70,20 +70,21 @@ class Revision(NamedTuple):
 class Reactions:
     """What listens, and what the pointer reveals. It is asked for now, and read later."""
 
-    def __init__(self, frame: Frame, fingerprint: Fingerprint) -> None:
-        self._frame = frame
+    def __init__(self, frame: Frame, fingerprint: Fingerprint, old: Reading | None) -> None:
+        self._frame, self._known = frame, old.revealed if old else hovering.Revealed()
         self._own = fingerprint.processes[frame.session].listeners
-        self._delegated, self._revealed = listeners.ask_delegated(frame), hovering.ask(frame)
+        self._delegated = listeners.ask_delegated(frame)
+        self._revealed = hovering.ask(frame, self._known)
 
-    async def read(self) -> tuple[roleless.Listeners, hovering.Pairs]:
+    async def read(self) -> tuple[roleless.Listeners, hovering.Revealed]:
         awaited = await listeners.delegated(self._frame, self._delegated)
         heard = listeners.read(self._own, awaited)
-        return heard, await hovering.pairs(self._frame, self._revealed)
+        return heard, await hovering.revealed(self._frame, self._revealed, self._known)
 
 
 def with_layout(reading: Reading, old: Reading | None, secrets: Secrets, mark: int = 0) -> Reading:
     tree, dom = reading.tree, reading.dom
-    facts = layout.describe(dom, tree, reading.listeners, reading.pairs, tally := Tally())
+    facts = layout.describe(dom, tree, reading.listeners, reading.revealed.pairs, tally := Tally())
     if old:  # a "show password" button makes it a plain field
         facts.passwords |= old.tree.layout.passwords
     filled = secrets.fields.get(tree.document, set())

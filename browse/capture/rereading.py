@@ -32,11 +32,13 @@ async def reread(
         raise Unfit
     if old.tree.document in secrets.fields:  # only a whole tree is cleared of them
         raise Unfit
-    reactions = Reactions(frame, fingerprint)
+    reactions = Reactions(frame, fingerprint, old)
     most = min(max(_EXCERPT_SIZES[0], int(len(first.dom.ids) * _SHARE)), _EXCERPT_SIZES[1])
     work = await _patchwork(old, baseline, now, most)
-    listeners, pairs = await reactions.read()
-    part = Excerpt(work, sites.find(work).union(_heard_anew(work, first, listeners, pairs)), most)
+    listeners, revealed = await reactions.read()
+    part = Excerpt(
+        work, sites.find(work).union(_heard_anew(work, first, listeners, revealed.pairs)), most
+    )
     if [*pseudos.numbering(part.then)] != [*pseudos.numbering(part.now)]:
         raise Unfit
     differences = dom_changes.differences(part.before, part.after)
@@ -46,7 +48,7 @@ async def reread(
     if not (may_patch or is_as_sent):
         raise Unfit
     tree = structs.replace(old.tree, nodes=patch.nodes)
-    new = old._replace(tree=tree, fingerprint=now, listeners=listeners, pairs=pairs)
+    new = old._replace(tree=tree, fingerprint=now, listeners=listeners, revealed=revealed)
     touched = _describe(first, new, baseline, part, secrets)
     touched.update(_elements_of(patch.changed, tree, old.tree))
     touched.update(old.revision.touched if old.revision else ())
@@ -76,7 +78,7 @@ def _heard_anew(
     work: Patchwork, first: Reading, listeners: roleless.Listeners, pairs: Pairs
 ) -> Iterator[int]:
     """The places of the elements that listen, or show under the pointer, as they did not."""
-    dom_ids = {each for pair in {*first.pairs} ^ {*pairs} for each in pair}
+    dom_ids = {each for pair in {*first.revealed.pairs} ^ {*pairs} for each in pair}
     if listeners != first.listeners:
         dom_ids.update(
             dom_id
@@ -124,7 +126,9 @@ def _describe(
     described = []
     for reading, dom, tally in zip((first, new), (part.before, part.after), tallies, strict=True):
         tree = structs.replace(reading.tree, nodes=_nodes_in(reading.tree, dom))
-        described.append(layout.describe(dom, tree, reading.listeners, reading.pairs, tally))
+        described.append(
+            layout.describe(dom, tree, reading.listeners, reading.revealed.pairs, tally)
+        )
     before, after = described
     if tallies[0].differs_elsewhere(tallies[1]):
         raise Unfit

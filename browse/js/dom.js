@@ -4,6 +4,7 @@ const cave = (globalThis.cave = {});
 const parentOf = node => node.assignedSlot ?? node.parentElement ?? node.parentNode?.host ?? null;
 const isElement = node => node.nodeType === Node.ELEMENT_NODE; // one from another frame is no `Element`
 const elementOf = node => (isElement(node) ? node : node.body ?? parentOf(node));
+const isSameList = (one, other) => one.length === other.length && one.every((each, at) => each === other[at]);
 const squeeze = text => text.replace(/\s+/g, ' ').trim();
 
 function* upFrom(node) {

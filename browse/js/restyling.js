@@ -73,11 +73,14 @@ function selectorsIn(rule) {
     const selector = written.trim().replace(/(?<!\\)::[^()]*(\(.*\))?$/, ANY);
     const reach = reachOf(rule.declared.split(/(?<=;) /));
     const bare = selector.replace(/\[[^\]]*\]/g, '');
+    const plain = withoutCalls(bare, '');
+    const subject = compoundBefore(plain, plain.length);
     return reach === 'nothing' ? [] : {
       selector,
+      key: subject.match(CLASS)?.[0] ?? /^[\w-]+(?![\w|\\-])/.exec(subject)?.[0],
       reach: COUNTS.test(rule.declared) ? 'page' : reach,
       isRestless: BY_STATE_OR_PLACE.test(bare.replace(/\\./g, '')),
-      classes: withoutCalls(bare, '').toLowerCase().match(CLASS) ?? [],
+      classes: plain.toLowerCase().match(CLASS) ?? [],
     };
   }));
 }
@@ -97,25 +100,22 @@ function classesIn(element) {
   return [...new Set(written)].flatMap(classTokens);
 }
 
-// By selector: those that can match anew with no change to the element or an ancestor, and those
+// The selectors that can match anew with no change to the element or an ancestor, and those
 // whose elements are counted. One that needs a class that the page has never had matches nothing.
 function watchedSelectors(rules, classes) {
   const found = new Map();
   for (const rule of rules.values()) {
     for (const each of /[:+~]/.test(rule.list) || COUNTS.test(rule.declared) ? selectorsIn(rule) : []) {
       if (!(each.isRestless || each.reach === 'page') || !each.classes.every(name => classes.has(name))) continue;
-      const widest = ['page', 'whole', 'alone'].find(reach => [each.reach, found.get(each.selector)].includes(reach));
-      found.set(each.selector, widest);
+      const reaches = [each.reach, found.get(each.selector)?.reach];
+      found.set(each.selector, {...each, reach: ['page', 'whole', 'alone'].find(reach => reaches.includes(reach))});
     }
   }
-  return found;
+  return [...found.values()];
 }
 
-const matchesOf = (selector, reach) =>
-  (reach === 'page' ? matching(selector).filter(each => each.checkVisibility()) : matching(selector));
-
 function oneSided(before, now) {
-  if (now.length === before.length && now.every((each, at) => each === before[at])) return [];
+  if (isSameList(before, now)) return [];
   const [was, is] = [new Set(before), new Set(now)];
   return [...before, ...now].filter(each => was.has(each) !== is.has(each));
 }

@@ -9,6 +9,7 @@ const LIKELY_MENU = {
 const MOST_REVEALED = 4000;
 const MOST_RULES = 400;
 
+let revealed = {number: 0, pairs: []};
 const rulesBySheet = new WeakMap();
 const onceConcealed = new WeakSet();
 const shownByFocus = new WeakSet();
@@ -99,7 +100,7 @@ function isConcealed(element, trigger) {
 }
 
 // Pairs in one flat list: what is pointed at (null for the focus), and what that shows.
-cave.reveals = () => {
+function revealedPairs() {
   const pairs = [];
   for (const root of knownRoots.slice(0, MOST_ROOTS)) {
     const sheets = [...root.styleSheets, ...root.adoptedStyleSheets].filter(sheet => !sheet.disabled);
@@ -124,7 +125,14 @@ cave.reveals = () => {
       pairs.push(onlyByFocus ? null : trigger, target);
     }
   }
-  return pairs.length ? pairs : null;
+  return pairs;
+}
+
+// Their number and then the pairs, or null if they are those of the `known` number.
+cave.reveals = known => {
+  const pairs = revealedPairs();
+  if (!isSameList(pairs, revealed.pairs)) revealed = {number: revealed.number + 1, pairs};
+  return revealed.number === known ? null : [revealed.number, ...pairs];
 };
 
 // A link that skips to the content, say, shows only once it has the focus.

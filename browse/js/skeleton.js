@@ -137,7 +137,7 @@ function outlineOf({whole, alone, beside, spread}) {
 cave.skeleton = (number, {haveFieldsChanged, more, most}, styleNames, known) => {
   const nodes = more.length && number === markNumber ? [...numbered.keys()] : [];
   for (const [each, reach] of more) touch(nodes[each], reach);
-  const touches = touched(number, haveFieldsChanged);
+  const touches = touched(number, haveFieldsChanged, more.length > 0);
   if (!touches || numbered.size > most * 4) return null;
   if ([...touches.whole].some(each => each.isConnected && each.getElementsByTagName?.('*')[most / 2 | 0])) return null;
   const {isAll, told} = describeNodes(outlineOf(touches), numbered, styleNames, most);

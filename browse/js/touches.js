@@ -1,6 +1,7 @@
 // Which elements may have changed since the document was last read whole.
 const MOST_TOUCHES = 3000;
 const MOST_MATCHING = 6e6; // watched selectors times elements
+const MOST_CANDIDATES = 2000; // past this, Chrome's own search is quicker
 const SMALL_ELEMENT = 100; // elements in it
 const IN_USE_STATES = [':hover', ':active', ':focus-within'];
 const BY_SURROUNDINGS = /:host-context|:host\([^{]*:(first|last|only|nth|has|dir|lang|target)/;
@@ -76,31 +77,48 @@ function touchTheRewritten() {
 
 function touchTheRuled() {
   const [was, now] = [mark.rules, styling(mark.rules)];
-  const common = (one, other) => [...one.keys()].filter(text => other.has(text));
-  if (!now || common(was, now).join() !== common(now, was).join()) return touch(document, 'page');
-  mark.rules = now;
-  for (const text of oneSided([...was.keys()], [...now.keys()])) {
+  if (!now) return touch(document, 'page');
+  const [olds, news] = [[...was.keys()], [...now.keys()]];
+  if (isSameList(olds, news)) return;
+  if (!isSameList(olds.filter(text => now.has(text)), news.filter(text => was.has(text)))) return touch(document, 'page');
+  [mark.rules, mark.watched] = [now, null];
+  for (const text of oneSided(olds, news)) {
     for (const {selector, reach} of selectorsIn(was.get(text) ?? now.get(text))) {
       for (const each of [...matching(selector), ...(mark?.matched.get(selector) ?? [])]) touch(each, reach);
     }
   }
 }
 
+// An element that comes, or gains a class, has been touched, so each key is looked up only once.
+function matchesOf({selector, reach, key}, {candidates, alone}) {
+  if (reach === 'page') return matching(selector).filter(each => each.checkVisibility());
+  if (key && !candidates.has(key)) candidates.set(key, matching(key));
+  if (!key || candidates.get(key).length > MOST_CANDIDATES) return matching(selector);
+  try {
+    return [...candidates.get(key), ...alone].filter(each => each.matches?.(selector));
+  } catch {
+    return [];
+  }
+}
+
 function touchTheRematched() {
-  const {rules, classes, matched, whole, alone} = mark;
+  const noted = mark;
+  const {classes, matched, whole, alone} = noted;
+  const known = classes.size;
   for (const each of whole) if (isElement(each)) classesIn(each).forEach(name => classes.add(name));
   for (const each of alone) classTokens(each.getAttribute?.('class')).forEach(name => classes.add(name));
-  for (const [selector, reach] of watchedSelectors(rules, classes)) {
-    const now = matchesOf(selector, reach);
-    for (const each of oneSided(matched.get(selector) ?? [], now)) touch(each, reach);
-    matched.set(selector, now);
+  if (!noted.watched || classes.size > known) noted.watched = watchedSelectors(noted.rules, classes);
+  for (const watched of noted.watched) {
+    const now = matchesOf(watched, noted);
+    for (const each of oneSided(matched.get(watched.selector) ?? [], now)) touch(each, watched.reach);
+    matched.set(watched.selector, now);
   }
 }
 
 // Rules may ask for a container's size.
 function touchTheResized() {
   const was = mark.sizes;
-  const containers = [...mark.rules.values()].filter(rule => CONTAINS.test(rule.declared)).flatMap(rule => matching(rule.list));
+  const containers = [...mark.rules.values()].filter(rule => (rule.contains ??= CONTAINS.test(rule.declared))).flatMap(rule => matching(rule.list));
   mark.sizes = new Map(containers.map(each => {
     const isBothWays = /(^| )size/.test(getComputedStyle(each).containerType);
     return [each, `${each.clientWidth} ${isBothWays && each.clientHeight}`];
@@ -121,7 +139,7 @@ function touchTheComponents() {
   const restless = new Set([...texts.values()].filter(text => BY_SURROUNDINGS.test(text)));
   for (const [root, sheets] of now) {
     if (!was?.has(root)) hearTouches(root);
-    const isSame = was?.get(root)?.length === sheets.length && sheets.every((text, at) => text === was.get(root)[at]);
+    const isSame = was?.has(root) && isSameList(was.get(root), sheets);
     if (was && (!isSame || sheets.some(text => restless.has(text)))) touch(root.host, 'whole');
   }
   for (const each of was ? inUse.flatMap((found, at) => oneSided(wasInUse[at] ?? [], found)) : []) {
@@ -159,27 +177,29 @@ cave.mark = (texts, elements) => {
   const rules = document.documentElement && styling();
   if (!rules) return texts ? 0 : allRules().flatMap(each => each.unread ?? []);
   const classes = new Set(classesIn(document.documentElement));
-  const watched = [...watchedSelectors(rules, classes)];
+  const watched = watchedSelectors(rules, classes);
   if (watched.length * elements > MOST_MATCHING) return 0;
   mark = {
     whole: new Set(), alone: new Set([document.documentElement]), beside: new Set(), spread: new Set(),
     written: new Map(), writes: 0, tokens: new Set(), rules, classes, window: windowState(),
-    matched: new Map(watched.map(([selector, reach]) => [selector, matchesOf(selector, reach)])),
+    watched, candidates: new Map(),
     fields: new Map(knownRoots.flatMap(root => matching('input, textarea, select', root)).map(field => [field, fieldState(field)])),
   };
+  mark.matched = new Map(watched.map(each => [each.selector, matchesOf(each, mark)]));
   for (const step of WATCHING) if (mark) step();
   return ++markNumber;
 };
 
 // Null if anything may have changed.
-function touched(number, haveFieldsChanged) {
+function touched(number, haveFieldsChanged, isAskedAgain) {
   noteMutations(observer.takeRecords());
   if (number !== markNumber) return null;
   if (mark?.window !== windowState()) mark = null;
   for (const [field, state] of mark && haveFieldsChanged ? mark.fields : []) {
     if (fieldState(field) !== state) touch(field, 'whole');
   }
-  for (const step of [touchTheRewritten, touchTheRuled, ...WATCHING, touchTheRematched]) if (mark) step();
+  const steps = isAskedAgain ? [] : [touchTheRuled, ...WATCHING, touchTheRematched];
+  for (const step of [touchTheRewritten, ...steps]) if (mark) step();
   return mark;
 }
 
