@@ -152,9 +152,14 @@ def decode(data: bytes | msgspec.Raw, shape: type[T]) -> T:
 
 def decode_frame(data: bytes, document: str = "") -> Frame:
     try:
-        nodes = decode(data, Nodes).nodes if len(data) < HUGE else _compactly(data)
+        if len(data) >= HUGE:
+            return decode_compactly(undecoded(data), document)
+        return _frame(decode(data, Nodes).nodes, document)
     except msgspec.DecodeError as error:
         raise PayloadError(str(error)) from None
+
+
+def _frame(nodes: list[RawNode], document: str) -> Frame:
     # Inline text boxes repeat their parent's text, and at times each other's ids.
     by_id = {node.id: node for node in nodes if node.role.value != "InlineTextBox"}
     return Frame(document, nodes[0].id if nodes else "", by_id, Layout())
@@ -168,12 +173,12 @@ def tree_of(nodes: Iterable[bytes | msgspec.Raw]) -> bytes:
     return b"".join((b'{"nodes":[', b",".join(nodes), b"]}"))
 
 
-def _compactly(data: bytes) -> list[RawNode]:
+def decode_compactly(each_sent: Iterable[bytes | msgspec.Raw], document: str) -> Frame:
     """Slower, but what many nodes have alike is held once, which takes a third of the memory."""
     nodes = []
     known: dict[Any, Any] = {}
     once, key_of = known.setdefault, msgspec.msgpack.Encoder().encode
-    for sent in undecoded(data):
+    for sent in each_sent:
         node = decode(sent, RawNode)
         if node.role.value != "InlineTextBox":
             is_text = node.role.value == "StaticText"
@@ -183,7 +188,7 @@ def _compactly(data: bytes) -> list[RawNode]:
             node.reasons = node.reasons and once(key_of(node.reasons), node.reasons)
             node.properties = node.properties and once(key_of(node.properties), node.properties)
             nodes.append(node)
-    return nodes
+    return _frame(nodes, document)
 
 
 def encode_layouts(layouts: list[Layout]) -> bytes:

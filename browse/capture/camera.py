@@ -1,9 +1,11 @@
 """Looks at a tab: every frame's tree, stitched into a page. An unchanged page is not read twice."""
 
 import asyncio
+import gc
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Literal
 
 from a11y.page import Page
 from a11y.tree import payload
@@ -18,6 +20,8 @@ from browse.page.tab import Tab
 from browse.redaction import Secrets
 from cavebase.advice import EVAL, OPEN, TIMEOUT, Advice
 from cavebase.errors import CaveError
+
+Joined = Literal["large", "huge"] | None
 
 MAX_ELEMENTS = 150_000
 ALWAYS_READ_ELEMENTS = 80_000
@@ -66,20 +70,21 @@ class Camera:
         self.seconds = 0.0  # that the current call may take
         self.last: Look | None = None
         self._glanced_at = ""
+        self._has_left_a_huge_page = False
 
     async def look(
-        self, tab: Tab, *, whole: bool = False, early: bool = False, joined: bool = False
+        self, tab: Tab, *, whole: bool = False, early: bool = False, joined: Joined = None
     ) -> Look:
         """The page as it is now. With `whole`, the look can give its raw payload.
 
-        With `early`, the first look at a huge page has only its start. With `joined`, a
-        large page's payload may be put together from its last whole one and what has changed.
+        With `early`, the first look at a huge page has only its start. The payload of a page of
+        the size that is `joined` may be put together from its last whole one and the changes.
         """
         for attempt in range(1, _ATTEMPTS + 1):
             if tab.crashed:
                 raise _failed("the tab crashed", "open the page again with ", OPEN)
             try:
-                look = await self._look(tab, whole and not (joined and self._can_join()), early)
+                look = await self._look(tab, whole and not self._can_join(joined), early)
                 if whole and self._secrets.pattern and not look.is_whole:  # it has found a password
                     self.last = look
                     look = await self._look(tab, whole, early)
@@ -92,14 +97,22 @@ class Camera:
             else:
                 break
         look.page.take_its_blocks()
+        if self.last and self.last.fingerprint.elements > _HUGE:
+            self._has_left_a_huge_page |= self.last.page.lineage is not look.page.lineage
         self.last = None if look.page.is_partial else look
         return look
 
-    def _can_join(self) -> bool:
+    def _can_join(self, joined: Joined) -> bool:
         """Not where a password has become known, which the earlier payload may show."""
-        last = self.last
-        is_large = last is not None and last.fingerprint.elements >= _WORTH_JOINING
-        return is_large and not self._secrets.pattern
+        if self.last is None or joined is None or self._secrets.pattern:
+            return False
+        return self.last.fingerprint.elements >= (_HUGE if joined == "huge" else _WORTH_JOINING)
+
+    def free_what_is_gone(self) -> None:
+        """A page's nodes refer to each other, and Python is slow to look for such garbage."""
+        if self._has_left_a_huge_page:
+            self._has_left_a_huge_page = False
+            gc.collect()
 
     def _check_time(self, fingerprint: Fingerprint) -> None:
         """Chrome cannot be stopped while it makes a tree, so a late one is not begun."""
@@ -129,6 +142,8 @@ class Camera:
                 self._glanced_at = main.document
                 return Look(await self._page(tab, readings), readings, fingerprint, 0)
             self._check_time(fingerprint)
+            if fingerprint.elements > _HUGE:
+                self.free_what_is_gone()
             # A document's first tree makes Chrome restyle it, which must not count as a change.
             await tab.session.send("Accessibility.getFullAXTree", depth=1)
             fingerprint = await take_fingerprint(tab)
@@ -159,7 +174,6 @@ class Camera:
         if page is None:
             size = sum(len(tree.nodes) for tree in trees)
             page = await compute(size, partial(make, lends=main.baseline is not None))
-            main.dom.shrink_if_huge()
         page.url = self._secrets.hide(tab.url)
         return page
 

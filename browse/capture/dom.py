@@ -169,14 +169,11 @@ class Dom:
         for name in ("index_of", "_ends", "with_attributes", "_texts", "_by_style", "_drawn_texts"):
             getattr(self, name)
 
-    def forget_styles(self) -> None:
-        """Frees the indexes that only the first description of a page needs."""
+    def shrink(self) -> None:
+        """For when it has been described, and only a few more nodes will be looked up."""
         for name in ("_by_style", "_texts"):
             vars(self).pop(name, None)
-
-    def shrink_if_huge(self) -> None:
-        """For when only a few more nodes will be looked up."""
-        if len(self.ids) > _HUGE and isinstance(self.box_of, dict):
+        if len(self.ids) > _HUGE:
             self.box_of = compact.Numbers(self.box_of)
             if max(self.ids) - min(self.ids) < len(self.ids) * _SPARSEST:
                 self.index_of = compact.Numbers(self.index_of)

@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-import re
 from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Set
@@ -17,7 +16,6 @@ from a11y.tree.payload import Text
 
 _HEAD, _TAIL = b'{"nodes":[', b"]}"
 _FIRST_KEY = b'{"nodeId":'
-_BETWEEN_NODES = re.compile(b",(?=%b)" % re.escape(_FIRST_KEY))  # a string has no bare quote
 _PIECE = 2**19  # bytes
 
 
@@ -45,6 +43,12 @@ class Raw:
         if self._data:
             return io.BytesIO(self._data)
         return zstandard.ZstdDecompressor().stream_reader(self.packed.frame)
+
+    def decoded(self, document: str) -> payload.Frame:
+        """A huge tree's bytes and its nodes are never held together."""
+        if self._data:
+            return payload.decode_frame(self._data, document)
+        return payload.decode_compactly(_nodes(_respelled(self) or self), document)
 
     @cached_property
     def places(self) -> "_Places":
@@ -152,7 +156,8 @@ class _Places:
 def _nodes(raw: Raw) -> Iterator[bytes]:
     rest = b""
     for piece in Edited(raw, [range(len(_HEAD), raw.size - len(_TAIL))]).pieces():
-        *nodes, rest = _BETWEEN_NODES.split(rest + piece)
+        first, *others = (rest + piece).split(b"," + _FIRST_KEY)  # a string has no bare quote
+        *nodes, rest = first, *(_FIRST_KEY + each for each in others)
         yield from nodes
     yield rest
 

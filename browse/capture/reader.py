@@ -110,8 +110,9 @@ class Reader:
         else:
             by_nodes = walking.tree(frame, dom) if has_long_text else None
             sent = await (asked or by_nodes or _ask_tree(frame))
-            tree, raw = await compute(len(sent) // _BYTES_A_NODE, _decoded, sent, document)
+            raw = Raw(sent) if len(sent) < payload.HUGE else await asyncio.to_thread(Raw, sent)
             del sent, asked
+            tree = await compute(raw.size // _BYTES_A_NODE, raw.decoded, document)
         if frame.is_pdf:
             from browse.capture import pdfs
 
@@ -163,10 +164,6 @@ def _is_shown(tree: payload.Frame, owner: int) -> bool:
 async def compute(nodes: int, function: Callable[..., T], *args: Any) -> T:
     """A large page is worked on in a thread, so that other sessions are still served."""
     return function(*args) if nodes < _LARGE else await asyncio.to_thread(function, *args)
-
-
-def _decoded(sent: bytes, document: str) -> tuple[payload.Frame, Raw]:
-    return payload.decode_frame(sent, document), Raw(sent)
 
 
 def _ask_tree(frame: Frame) -> asyncio.Future[bytes]:

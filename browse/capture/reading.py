@@ -105,7 +105,7 @@ def with_layout(reading: Reading, old: Reading | None, secrets: Secrets, mark: i
         reading = reading._replace(tree=tree, raw=Raw(raw))
     if mark and not dom.has_closed_shadow_root():
         reading = reading._replace(baseline=Baseline(mark, dom, facts, tally))
-    dom.forget_styles()
+    dom.shrink()
     return reading
 
 

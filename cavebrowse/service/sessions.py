@@ -215,6 +215,8 @@ class Service:
                 grace = _LONG_REST_SECONDS if rank < _KEPT_READY else _CROWDED_REST_SECONDS
                 if monotonic() - session.used_at > grace:
                     session.browser.rest()
+            if self._is_resting():
+                session.camera.free_what_is_gone()
 
     async def end(self, session: Session) -> None:
         """As `close`, but the agent may still hold uids, so their numbers stay taken."""

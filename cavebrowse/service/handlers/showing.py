@@ -8,7 +8,7 @@ from a11y.changes.modal import page_behind
 from a11y.identity.uids import Mode
 from a11y.render import view
 from a11y.render.budget import Canvas, shown_url
-from browse.capture.camera import Look
+from browse.capture.camera import Joined, Look
 from cavebase.advice import ANSWER, worded
 from cavebase.errors import UsageError
 from cavebase.text import counted, quote
@@ -36,7 +36,7 @@ def budget_of(args: Budgeted, default: int) -> int | None:
 
 
 async def look_now(
-    session: Session, *, whole: bool = False, early: bool = False, joined: bool = False
+    session: Session, *, whole: bool = False, early: bool = False, joined: Joined = None
 ) -> Look:
     tab = await session.browser.tab()
     check_shown(tab.frames.main.url)

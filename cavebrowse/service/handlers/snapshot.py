@@ -10,6 +10,7 @@ from a11y.render import view
 from a11y.render.budget import Canvas
 from browse.actions import targets
 from browse.actions.page import shows
+from browse.capture.camera import Joined
 from browse.page import navigation
 from browse.page.dialogs import DialogOpen
 from browse.page.settling import Watch
@@ -85,8 +86,8 @@ async def _look(
         pending = []
     navigation.check_loaded(session.browser)
     is_an_outline = asked.budget and not (asked.query or asked.under or call.args.diff)
-    is_brief = bool(asked.budget) and not call.args.json
-    look = await showing.look_now(session, whole=True, early=bool(is_an_outline), joined=is_brief)
+    joined: Joined = None if call.args.json else "large" if asked.budget else "huge"
+    look = await showing.look_now(session, whole=True, early=bool(is_an_outline), joined=joined)
     for word in call.args.stray_flags:
         if not shows(look.page, word):
             raise UsageError(word)
