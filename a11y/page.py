@@ -33,12 +33,11 @@ class Lineage:
         self.node_homes = {block: block.parent for block in self.blocks.values()}
         self.line_homes: dict[Line, Line | None] = {}
         self.controls_in: dict[Node, list[Node]] = {}
-        self._nodes = frame.nodes
 
     def withdraw(self, frame: Frame, touched: Iterable[int]) -> None:
-        """What holds these elements, or held them at first, is built anew from now on."""
+        """What holds these elements is built anew from now on."""
         names = [*map(str, (*touched, *frame.layout.frames))]
-        for name in with_ancestors(self._nodes, names) | with_ancestors(frame.nodes, names):
+        for name in with_ancestors(frame.nodes, names):
             self.blocks.pop(name, None)
 
     def hand_to(self, page: "Page") -> None:

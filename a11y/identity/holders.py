@@ -136,9 +136,10 @@ class Holders:
 
     def _count_twins(self, control: Node) -> Counter[int]:
         kind, twins = (control.role, control.name), self.twins(control)
+        if len(twins) < 2:
+            return Counter()
         if kind not in self._twins_below:
-            above = (id(a) for twin in twins for a in twin.ancestors()) if len(twins) > 1 else ()
-            self._twins_below[kind] = Counter(above)
+            self._twins_below[kind] = Counter(id(a) for twin in twins for a in twin.ancestors())
         return self._twins_below[kind]
 
     def _run_beside(self, node: Node) -> list[Node]:

@@ -28,6 +28,7 @@ Excuse = Literal["", "acted", "edited", "in its row"]
 _NAMED_BLOCKS = roles.CONTAINERS_IF_NAMED | roles.DIALOGS | roles.TABLES | {"article", "iframe"}
 _HAS_A_SUBJECT = frozenset(("button", "link", "clickable", "menuitem"))
 _NO_BLOCKS = roles.CONTROLS | {"clickable", "draggable"}
+_NO_SUBJECT = Subject()
 _DIGITS = re.compile(r"\d+")
 # These move between records, so they outlive the record on show.
 _PAGER = re.compile(
@@ -88,7 +89,7 @@ class Identities:
             node.name,
             node.url if has_destination(node) else "",
             record,
-            Subject() if record else self._subject(node),
+            _NO_SUBJECT if record else self._subject(node),
             self._context(node, record),
             self._page.url,
             is_unique and not self._page.is_partial,
@@ -232,7 +233,7 @@ class Identities:
 
     def _subject(self, control: Node) -> Subject:
         if control.role not in _HAS_A_SUBJECT or has_destination(control) or _is_around(control):
-            return Subject()
+            return _NO_SUBJECT
         return subject_of(control, self._holders.place)
 
     def _context(self, control: Node, record: Record | None) -> dict[Key, str]:

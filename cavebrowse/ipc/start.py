@@ -36,6 +36,8 @@ def _start(home: str, env: dict[str, str]) -> None:
         env["PYTHONPATH"] = os.pathsep.join(kept)
     # Installers such as uv compile nothing, and without a cache every call would.
     env.pop("PYTHONDONTWRITEBYTECODE", None)
+    # Or glibc comes to keep what a huge page's large buffers have freed.
+    env = {"MALLOC_MMAP_THRESHOLD_": f"{2**21}", "MALLOC_TRIM_THRESHOLD_": f"{2**23}"} | env
     command = [sys.executable, "-P", "-m", SERVICE_MODULE]
     log = os.open(path, mode, 0o600)
     try:

@@ -47,6 +47,7 @@ class Recording:
 
     def opened(self, url: str) -> None:
         """Pages that were only looked at before the first step are no part of the task."""
+        self._let_go_of_large_pages(but_for=sum(not each.after for each in self._pending[-1:]))
         if self._steps or self.replayed:
             self.add(Taken(FlowStep(do="open", values=[url])), url)
         else:
@@ -76,9 +77,14 @@ class Recording:
             self._pending.append(
                 _Pending(taken, given, before, met and met.node, goal and goal.node)
             )
-        while (
-            sum(p.before.lines.size + 50 for p in self._pending[:-1] if p.before) > _MOST_LINES_KEPT
-        ):
+        self._let_go_of_large_pages(but_for=1)
+
+    def _let_go_of_large_pages(self, *, but_for: int) -> None:
+        def lines() -> int:
+            older = self._pending[: len(self._pending) - but_for]
+            return sum(each.before.lines.size + 50 for each in older if each.before)
+
+        while lines() > _MOST_LINES_KEPT:
             _finish(self._pending.pop(0))
 
     def saw(self, page: Page, happened: list[Happening], *, goes_on: bool = False) -> None:
