@@ -8,7 +8,7 @@ from typing import Any
 
 from a11y.lines.flow import lay_out
 from a11y.lines.line import LazyKeys, Line, LineKey, link
-from a11y.lines.loans import Loan, link_around
+from a11y.lines.loans import Loan, link_around, walk_but
 from a11y.tree.blocks import Entangled, Trace, blocks_of, with_ancestors
 from a11y.tree.build import build
 from a11y.tree.hints import name_the_unnamed
@@ -113,7 +113,8 @@ class Page:
         )
 
     def _finish_controls(self, own: list[Node], every: list[Node], trace: Trace) -> None:
-        merge_card_links(every, set(own), trace)
+        if any(node.role == "link" for node in own):
+            merge_card_links(every, set(own), trace)
         every = [node for node in every if node.control]
         name_the_unnamed(own, every, trace)
         self.controls: dict[Key, Node] = dict(zip(map(_key, every), every, strict=True))
@@ -135,6 +136,10 @@ class Page:
             yield
         finally:
             newest.take_its_blocks()
+
+    def is_firsts(self, control: Node) -> bool:
+        """Whether the first look has this very control."""
+        return self.lineage is not None and self.lineage.first.controls.get(control.key) is control
 
     def is_sealed(self, block: Node) -> bool:
         """Whether each look of the lineage has this block whole, or nothing of it."""
@@ -167,10 +172,12 @@ class Page:
         return found
 
     @cached_property
-    def lost_controls(self) -> set[Node]:
+    def lost_controls(self) -> list[Node]:
         """Those of the first look that this one has built anew, or lacks."""
-        first = self.lineage.first if self.lineage else self
-        return set(first.controls.values()).difference(self.controls.values())
+        if self.lineage is None or not self.borrows:
+            return []
+        nodes = walk_but(self.lineage.first.root, self.node_loan.tops)
+        return [node for node in nodes if node.control]
 
     @cached_property
     def elements(self) -> dict[Key, Node]:

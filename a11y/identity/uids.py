@@ -43,23 +43,25 @@ class _Places:
         self.nodes: dict[int, Node] = {}
         self.numbers: dict[Key, int] = {}
         self.last = 0  # the uids up to this one have been looked for
-        self.loose: set[int] = set()  # what stands beside their controls bears on these
+        self.loose: set[int] = set()  # must be looked for on each page
         if latest and latest.setting == page.setting:
             self._take_over(page, latest)
 
     def _take_over(self, page: Page, latest: "_Places") -> None:
         """The uids in the blocks that both looks have."""
         self.nodes, self.numbers = latest.nodes.copy(), latest.numbers.copy()
-        in_doubt = set(self.nodes.values()).difference(page.controls.values())
-        in_doubt.update(control for line in page.line_loan.own() for control in line.controls())
-        for uid in latest.loose.union(uid for uid, n in self.nodes.items() if n in in_doubt):
+        relaid = (control for line in page.line_loan.own() for control in line.controls())
+        in_doubt = (self.numbers.get(node.key) for node in (*page.lost_controls, *relaid))
+        for uid in latest.loose.union(filter(None, in_doubt)):
             self.numbers.pop(self.nodes.pop(uid).key, None)
 
     def add(self, uid: int, node: Node, page: Page) -> None:
         self.nodes[uid] = node
-        if page.lineage and not (node.control and identities(page).is_firm(node)):
+        if (other := self.numbers.setdefault(node.key, uid)) != uid:
+            self.numbers[node.key] = max(uid, other)
+            self.loose.update((uid, other))
+        elif page.lineage and not (page.is_firsts(node) and identities(page).is_firm(node)):
             self.loose.add(uid)
-        self.numbers[node.key] = max(uid, self.numbers.get(node.key, 0))
 
 
 class Uids:
