@@ -12,7 +12,7 @@ from a11y.lines.loans import Loan, link_around, walk_but
 from a11y.tree.blocks import Entangled, Trace, blocks_of, with_ancestors
 from a11y.tree.build import build
 from a11y.tree.hints import name_the_unnamed
-from a11y.tree.links import merge_card_links
+from a11y.tree.links import Merges, merge_card_links
 from a11y.tree.node import Key, Node
 from a11y.tree.omissions import gestures, omissions
 from a11y.tree.payload import Frame
@@ -113,8 +113,8 @@ class Page:
         )
 
     def _finish_controls(self, own: list[Node], every: list[Node], trace: Trace) -> None:
-        if any(node.role == "link" for node in own):
-            merge_card_links(every, set(own), trace)
+        first = self.lineage.first._merges if self.lineage else None
+        self._merges: Merges = merge_card_links(own, every, first, trace)
         every = [node for node in every if node.control]
         name_the_unnamed(own, every, trace)
         self.controls: dict[Key, Node] = dict(zip(map(_key, every), every, strict=True))

@@ -63,7 +63,7 @@ class Holders:
             return None
         twins = self.twins(control)
         around = holder.parent.key if holder.parent else None
-        group = (control.role, control.name) if len(twins) > 1 else (around, holder.role)
+        group = (control.role, control.name) if len(twins) > 1 else around, holder.role
         if group not in self._peers:
             self._peers[group] = Peers(self._rows(twins, holder), self._kept.peers.get(group))
             self._kept.peers.setdefault(group, self._peers[group])

@@ -50,7 +50,8 @@ class Excerpt:
             self.shown -= {
                 e for e in self.shown if e.node.role == "main" and e.kind == "container"
             } - set(self.chosen)
-        for line in [line for line in self.shown if self._has_fold(line)]:
+        # The innermost first, since what it shows is no longer the rest of one around it.
+        for line in sorted(filter(self._has_fold, self.shown), key=lambda e: -index.own[e].stop):
             self._show_a_lone_rest(line)
         self.cut = {line for line in self.chosen if self._is_cut(line)}
 

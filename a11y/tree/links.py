@@ -1,8 +1,7 @@
 """Links that lead where another already does."""
 
-from collections import deque
-from collections.abc import Container
 from itertools import islice
+from typing import NamedTuple
 
 from a11y.tree import roles
 from a11y.tree.blocks import Entangled, Trace
@@ -20,26 +19,60 @@ def has_destination(link: Node) -> bool:
     return link.url.startswith("http") and not link.url.endswith(("#", "#!"))
 
 
-def merge_card_links(controls: list[Node], own: Container[Node], trace: Trace) -> None:
+class Link(NamedTuple):
+    """As it was built, before it was merged or named."""
+
+    node: Node
+    url: str
+    rank: tuple[bool, bool]  # the lower, the better a title
+    is_a_picture: bool
+
+
+class Merges(NamedTuple):
+    links: dict[Node, Link]
+    titles: dict[Node, Node]  # for each link that is left as a picture
+
+
+def merge_card_links(
+    own: list[Node], controls: list[Node], first: Merges | None, trace: Trace
+) -> Merges:
     """A card's picture, title and bare overlay often all link to one place; the title is enough.
 
-    The controls that are not `own` are an earlier look's, and have been merged.
+    The `controls` that are not its `own` are the `first` look's, and must come out as they did.
     """
-    recent: deque[Node] = deque(maxlen=_LINKS_APART)
-    addresses: deque[str] = deque(maxlen=_LINKS_APART)
-    for node in [c for c in controls if not c.control or (c.role == "link" and has_destination(c))]:
-        twins = (each for each in recent if each.url == node.url and each.control)
-        twin = next(twins, None) if node.url in addresses else None
-        recent.append(node)
-        addresses.append(node.url)
-        if twin is None or (twin.has_text and node.has_text) or not _are_neighbours(twin, node):
-            continue
-        if (twin in own) != (node in own):
+    links = {
+        n: Link(n, n.url, (not n.has_text, not n.name), not (n.has_text or n.children))
+        for n in own
+        if n.role == "link" and has_destination(n)
+    }
+    every = first.links | links if first else links
+    if not any(each.is_a_picture for each in every.values()):
+        return Merges(links, {})
+    in_order = [*filter(None, map(every.get, controls))]
+    titles = _titles(in_order)
+    if first:
+        borrowed = (link.node for link in in_order if link.node not in links)
+        if any(titles.get(node) is not first.titles.get(node) for node in borrowed):
             raise Entangled
-        trace.ties.append((twin, node))
-        kept, other = sorted((twin, node), key=lambda each: (not each.has_text, not each.name))
-        if node in own and not (other.has_text or other.children):
-            _leave_picture(other, kept)
+    for picture, title in titles.items():
+        if picture in links:
+            trace.ties.append((picture, title))
+            _leave_picture(picture, title)
+    return Merges(links, titles)
+
+
+def _titles(links: list[Link]) -> dict[Node, Node]:
+    titles: dict[Node, Node] = {}
+    addresses = [link.url for link in links]
+    for at, link in enumerate(links):
+        if link.url not in addresses[(start := max(0, at - _LINKS_APART)) : at]:
+            continue
+        alike = (each for each in links[start:at] if each.url == link.url)
+        if twin := next((each for each in alike if each.node not in titles), None):
+            kept, other = (link, twin) if link.rank < twin.rank else (twin, link)
+            if other.is_a_picture and _are_neighbours(twin.node, link.node):
+                titles[other.node] = kept.node
+    return titles
 
 
 def _are_neighbours(one: Node, other: Node) -> bool:

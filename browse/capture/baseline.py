@@ -1,9 +1,7 @@
 """A document as it was last read whole, indexed for comparing small parts with it."""
 
-from array import array
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 
@@ -49,7 +47,6 @@ class Baseline:
         }
         self._clipping = sorted(dom.styled(OVERFLOW_X, "hidden", "clip", "auto", "scroll"))
         self._items: dict[int, Item] = {}
-        self._edges: dict[int, tuple[Sequence[float], Sequence[int]]] = {}
 
     def item(self, index: int) -> Item:
         if (item := self._items.get(index)) is None:
@@ -59,19 +56,6 @@ class Baseline:
     def has_clipping_in(self, indexes: range) -> bool:
         first, stop = (bisect_left(self._clipping, at) for at in (indexes.start, indexes.stop))
         return first < stop
-
-    def with_an_edge_between(self, side: int, one: float, other: float) -> Sequence[int]:
-        """The nodes whose left, top, right or bottom edge, by its number, lies there."""
-        if side not in self._edges:
-            axis, is_far = side % 2, side // 2
-            boxes = self.dom.boxes
-            edges = [box[axis] + is_far * box[axis + 2] for box in boxes.bounds]
-            drawn = (at for at, box in enumerate(boxes.bounds) if box[2] and box[3])
-            order = sorted(drawn, key=edges.__getitem__)
-            nodes = array("i", map(boxes.node_index.__getitem__, order))
-            self._edges[side] = array("f", map(edges.__getitem__, order)), nodes
-        places, indexes = self._edges[side]
-        return indexes[bisect_left(places, min(one, other)) : bisect_right(places, max(one, other))]
 
     @cached_property
     def referrers(self) -> dict[str, list[int]]:

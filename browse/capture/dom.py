@@ -1,6 +1,7 @@
 """A DOM snapshot, read for what the accessibility tree leaves out. It is never stored."""
 
 from array import array
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
@@ -113,6 +114,7 @@ class Dom:
         self.ids = self.nodes.backend_node_id
         self.types = self.nodes.node_type
         self.facts: set[Any] | None = None  # see dom_changes
+        self._edges: dict[int, tuple[Sequence[float], Sequence[int]]] = {}
         # A node with several boxes keeps its first.
         numbers = range(len(self.boxes.node_index) - 1, -1, -1)
         self.box_of: Mapping[int, int] = dict(
@@ -165,8 +167,12 @@ class Dom:
             for index, value in zip(rare.index, rare.value, strict=True)
         }
 
-    def make_indexes(self) -> None:
+    def make_indexes(self, is_a_baseline: bool) -> None:
         for name in ("index_of", "_ends", "with_attributes", "_texts", "_by_style", "_drawn_texts"):
+            getattr(self, name)
+        for side in (1, 3) if is_a_baseline else ():
+            self.with_an_edge_between(side, 0, 0)
+        for name in ("_line_counts", "by_id") if is_a_baseline else ():
             getattr(self, name)
 
     def shrink(self) -> None:
@@ -199,6 +205,18 @@ class Dom:
     def rect(self, index: int) -> Rect:
         x, y, width, height = self.bounds(index)
         return x, y, x + width, y + height
+
+    def with_an_edge_between(self, side: int, one: float, other: float) -> Sequence[int]:
+        """The nodes whose left, top, right or bottom edge, by its number, lies there."""
+        if side not in self._edges:
+            axis, is_far, boxes = side % 2, side // 2, self.boxes
+            edges = [box[axis] + is_far * box[axis + 2] for box in boxes.bounds]
+            drawn = (at for at, box in enumerate(boxes.bounds) if box[2] and box[3])
+            order = sorted(drawn, key=edges.__getitem__)
+            nodes = array("i", map(boxes.node_index.__getitem__, order))
+            self._edges[side] = array("f", map(edges.__getitem__, order)), nodes
+        places, indexes = self._edges[side]
+        return indexes[bisect_left(places, min(one, other)) : bisect_right(places, max(one, other))]
 
     def below(self, index: int) -> range:
         return range(index + 1, self._ends[index])

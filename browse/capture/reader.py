@@ -29,6 +29,7 @@ T = TypeVar("T")
 
 _LARGE = 600  # nodes; a smaller tree comes whole as quickly as in parts
 _BYTES_A_NODE = 400
+_WORTH_A_THREAD = 2**18  # bytes
 _WORTH_MARKING = 400  # elements
 
 
@@ -103,7 +104,7 @@ class Reader:
             raise ProtocolError("a snapshot", "a frame is not laid out")
         dom = await compute(len(dom.ids), without_old_boxes, dom)
         if asked:  # Chrome and we are each idle while the other works on the tree
-            await compute(len(dom.ids), dom.make_indexes)
+            await compute(len(dom.ids), dom.make_indexes, bool(mark))
         kept = await self._brought_up_to_date(old, dom, fingerprint) if old and may_reuse else None
         if kept:
             tree, raw = kept
@@ -112,6 +113,8 @@ class Reader:
             sent = await (asked or by_nodes or _ask_tree(frame))
             raw = Raw(sent) if len(sent) < payload.HUGE else await asyncio.to_thread(Raw, sent)
             del sent, asked
+            if raw.size > _WORTH_A_THREAD and not self._may_patch:  # it is about to be stored
+                asyncio.get_running_loop().run_in_executor(None, getattr, raw, "packed")
             tree = await compute(raw.size // _BYTES_A_NODE, raw.decoded, document)
         if frame.is_pdf:
             from browse.capture import pdfs

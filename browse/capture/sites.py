@@ -113,10 +113,10 @@ def _passing(work: Patchwork, parent: int, *shift: int) -> list[int]:
     baseline, found = work.baseline, set[int]()
     for side, was, now in _lines_around(work, parent):
         if abs(now - shift[side % 2] - was) > SLACK:
-            found.update(baseline.with_an_edge_between(side, was, now - shift[side % 2]))
+            found.update(baseline.dom.with_an_edge_between(side, was, now - shift[side % 2]))
     if shift[1]:
         fold = concealed.first_screen(baseline.dom)
-        near = baseline.with_an_edge_between(1, fold, fold - shift[1])
+        near = baseline.dom.with_an_edge_between(1, fold, fold - shift[1])
         found.update(index for index in near if _is_faded(work, index))
     return sorted(found)
 

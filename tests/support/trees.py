@@ -12,7 +12,7 @@ from cavebrowse import tokens
 
 
 def el(role, *children, name="", value=None, id=None, **properties):
-    """An element. A child that is a string is a text node."""
+    """An element. A child that is a string is a text node, and `related` the id of its error."""
     return {"role": role, "name": name, "value": value, "id": id} | {
         "children": children,
         "properties": properties,
@@ -33,7 +33,7 @@ def payload(*children, title="Test", url="http://site.test/"):
     nodes = []
     stack = [(el("RootWebArea", *children, name=title, url=url, id=1), None)]
     while stack:
-        spec, siblings = stack.pop()
+        spec, parent = stack.pop()
         spec = el("StaticText", name=spec) if isinstance(spec, str) else spec
         number = spec["id"] or next(numbers)
         node = {
@@ -42,7 +42,10 @@ def payload(*children, title="Test", url="http://site.test/"):
             "role": {"type": "role", "value": spec["role"]},
             "name": {"type": "computedString", "value": spec["name"]},
             "properties": [
-                {"name": n, "value": {"value": v}} for n, v in spec["properties"].items()
+                {"name": "errormessage", "value": {"relatedNodes": [{"backendDOMNodeId": v}]}}
+                if n == "related"
+                else {"name": n, "value": {"value": v}}
+                for n, v in spec["properties"].items()
             ],
             "childIds": [],
             "backendDOMNodeId": number,
@@ -50,9 +53,10 @@ def payload(*children, title="Test", url="http://site.test/"):
         if spec["value"] is not None:
             node["value"] = {"type": "string", "value": spec["value"]}
         nodes.append(node)
-        if siblings is not None:
-            siblings.append(str(number))
-        stack += [(child, node["childIds"]) for child in reversed(spec["children"])]
+        if parent:
+            parent["childIds"].append(str(number))
+            node["parentId"] = parent["nodeId"]
+        stack += [(child, node) for child in reversed(spec["children"])]
     return json.dumps({"nodes": nodes}, separators=(",", ":")).encode()
 
 

@@ -6,6 +6,7 @@ from typing import Protocol
 
 from a11y.changes.modal import page_behind
 from a11y.identity.uids import Mode
+from a11y.page import Page
 from a11y.render import view
 from a11y.render.budget import Canvas, shown_url
 from browse.capture.camera import Joined, Look
@@ -91,9 +92,18 @@ async def draw(
     if session.shown is None or session.shown.documents != page.documents:
         session.forget_old_documents()
     session.shown, session.behind = page, page_behind(session.shown, session.behind, page)
-    printed = session.uids.printed.items()
-    controls = (Control(uid, c.role, c.name, c.value, c.states) for uid, c in printed if c.control)
-    return Seen(text, shown_url(page.url, _LONGEST_URL), page.title, tuple(controls), told)
+    controls = _controls(session, page, text)
+    return Seen(text, shown_url(page.url, _LONGEST_URL), page.title, controls, told)
+
+
+def _controls(session: Session, page: Page, text: str) -> tuple[Control, ...]:
+    """A view that is printed again has the same."""
+    last, controls = page.derived.get("controls", (None, ()))
+    if text is not last:
+        printed = [(uid, c) for uid, c in session.uids.printed.items() if c.control]
+        controls = tuple([Control(uid, c.role, c.name, c.value, c.states) for uid, c in printed])
+        page.derived["controls"] = text, controls
+    return tuple(controls)
 
 
 async def _in_a_thread(render: Callable[[Canvas], str], canvas: Canvas) -> str:
