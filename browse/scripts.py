@@ -10,7 +10,7 @@ _ISOLATED = (
     *("dom", "census", "watch", "aim", "reveals", "fields", "scroll", "marks"),
     *("entry", "options", "slider", "permissions", "secrets", "clipboard"),
     *("colours", "clips", "inspect", "faults"),
-    *("restyling", "touches", "skeleton"),
+    *("restyling", "components", "touches", "skeleton"),
 )
 
 

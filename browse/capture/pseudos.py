@@ -42,14 +42,15 @@ async def _in(session: CdpSession, node: ToldNode, told: Told, baseline: Baselin
         if name not in node.pseudos:
             raise Unfit
         styles, content = node.pseudos[name]
-        text = _text(content)
-        if text is None:  # as of a counter, which is as it was unless the script has given up
-            if (index := baseline.dom.index_of.get(dom_id)) is None:
-                raise Unfit
+        if (text := _text(content)) is not None:
+            content = ""
+        elif (index := baseline.dom.index_of.get(dom_id)) is None:
+            raise Unfit
+        else:  # as of a counter. With its `content` for a value, Chrome is asked when that changes.
             text = baseline.dom.drawn_text(index)
         looks = (*told.styles[styles].split("\n"),), await _box(session, dom_id, told)
         items.append(
-            Item(dom_id, parent, ELEMENT, name, "", (), *looks, text or None, 0, None, False)
+            Item(dom_id, parent, ELEMENT, name, content, (), *looks, text or None, 0, None, False)
         )
     return items
 

@@ -49,6 +49,8 @@ class Reader:
         self._secrets = secrets
         self._earlier = earlier
         self._may_patch = may_patch
+        self._marks: dict[str, int] = {}  # by document
+        self._reread: set[str] = set()
         self._doms: dict[CdpSession, dict[str, Dom]] = {}
 
     async def read(self) -> list[Reading]:
@@ -73,11 +75,12 @@ class Reader:
     async def _frame(self, frame: Frame) -> Reading:
         old = None if frame.is_pdf else self._earlier.get(frame.document)
         now = self._fingerprint.of(frame)
-        if old and (self._may_patch or (old.is_whole and now == old.fingerprint)):
+        may_serve = old and (self._may_patch or (old.is_whole and now == old.fingerprint))
+        if old and may_serve and frame.document not in self._marks:
             with suppress(Unfit, ProtocolError):
-                return await reread(
-                    old, self._fingerprint, self._secrets, may_patch=self._may_patch
-                )
+                new = await reread(old, self._fingerprint, self._secrets, may_patch=self._may_patch)
+                self._reread.add(new.tree.document)
+                return new
         if old and old.revision:
             old.first.tree.layout.passwords = old.tree.layout.passwords
         return await self._from_a_snapshot(frame, old and old.first, now)
@@ -86,13 +89,11 @@ class Reader:
         self, frame: Frame, old: Reading | None, fingerprint: FramePrint
     ) -> Reading:
         document, session, has_long_text = frame.document, frame.session, fingerprint.has_long_text
-        mark = 0
-        if self._fingerprint.elements >= _WORTH_MARKING:
-            if not (frame.is_pdf or fingerprint.opaque or has_long_text):
-                mark = await baseline.mark(self._tab, frame, fingerprint.elements)
         snapshot, styles = None, fingerprint.styles
         if session not in self._doms:
+            await self._mark_the_unread(session)
             snapshot = session.send("DOMSnapshot.captureSnapshot", computedStyles=styles)
+        mark = self._marks.get(document, 0)
         reactions = Reactions(frame, self._fingerprint, old)
         may_reuse = not has_long_text and self._may_reuse(old, fingerprint)
         asked = None if may_reuse or has_long_text else _ask_tree(frame)
@@ -124,6 +125,16 @@ class Reader:
             return Reading(frame, tree, dom, Raw(sent), fingerprint, {}, Revealed())
         reading = Reading(frame, tree, dom, raw, fingerprint, *await reactions.read())
         return await compute(len(tree.nodes), with_layout, reading, old, self._secrets, mark)
+
+    async def _mark_the_unread(self, session: CdpSession) -> None:
+        """One snapshot serves the frames of a process, and each must be noting before it."""
+        if self._fingerprint.elements < _WORTH_MARKING:
+            return
+        for frame in [each for each in self._tab.frames if each.session is session]:
+            now = self._fingerprint.frames.get(document := frame.document, FramePrint())
+            if not (frame.is_pdf or now.opaque or now.has_long_text or document in self._reread):
+                with suppress(ProtocolError):
+                    self._marks[document] = await baseline.mark(self._tab, frame, now.elements)
 
     def _may_reuse(self, old: Reading | None, fingerprint: FramePrint) -> bool:
         if old is None or len(old.tree.nodes) < _LARGE or fingerprint.opaque:

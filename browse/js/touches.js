@@ -3,8 +3,6 @@ const MOST_TOUCHES = 3000;
 const MOST_MATCHING = 6e6; // watched selectors times elements
 const MOST_CANDIDATES = 2000; // past this, Chrome's own search is quicker
 const SMALL_ELEMENT = 100; // elements in it
-const IN_USE_STATES = [':hover', ':active', ':focus-within'];
-const BY_SURROUNDINGS = /:host-context|:host\([^{]*:(first|last|only|nth|has|dir|lang|target)/;
 const TOUCHING_EVENTS = {load: 'whole', error: 'whole', beforetoggle: 'whole', slotchange: 'whole', scroll: 'alone'};
 const CONTAINS = /(^| )container(-type)?:/;
 const ONLY_FOR_RULES = /^(class|id|style|data-.*)$/;
@@ -124,34 +122,6 @@ function touchTheResized() {
     return [each, `${each.clientWidth} ${isBothWays && each.clientHeight}`];
   }));
   for (const [each, size] of mark.sizes) if (was?.has(each) && was.get(each) !== size) touch(each, 'whole');
-}
-
-// Those with other rules than they had, or in which the pointer or the focus has moved.
-function touchTheComponents() {
-  const [was, wasInUse] = [mark.components, mark.inUse];
-  const texts = new Map();
-  const textOf = sheet => {
-    if (!texts.has(sheet)) texts.set(sheet, [...rulesInForce(sheet)].map(({rule, list}) => `${list}{${rule?.style?.cssText}`).join());
-    return texts.get(sheet);
-  };
-  const now = (mark.components = new Map(knownRoots.slice(1).map(root => [root, sheetsOf(root).map(textOf)])));
-  const inUse = (mark.inUse = now.size ? IN_USE_STATES.map(state => [...matchingInComponents(state, document)]) : []);
-  const restless = new Set([...texts.values()].filter(text => BY_SURROUNDINGS.test(text)));
-  for (const [root, sheets] of now) {
-    if (!was?.has(root)) hearTouches(root);
-    const isSame = was?.has(root) && isSameList(was.get(root), sheets);
-    if (was && (!isSame || sheets.some(text => restless.has(text)))) touch(root.host, 'whole');
-  }
-  for (const each of was ? inUse.flatMap((found, at) => oneSided(wasInUse[at] ?? [], found)) : []) {
-    if (each.shadowRoot || each.assignedSlot || each.getRootNode() !== document) touch(each, 'whole');
-  }
-}
-
-function* matchingInComponents(selector, root) {
-  for (const each of matching(selector, root)) {
-    yield each;
-    if (each.shadowRoot) yield* matchingInComponents(selector, each.shadowRoot);
-  }
 }
 
 // What may change with no mutation and no event.

@@ -3,6 +3,8 @@
 import json
 import re
 
+from PIL import Image
+
 from cavebrowse.store import chains
 from tests.support.cli import handle
 from tests.support.driver import Driver
@@ -119,3 +121,19 @@ def test_changes_to_a_huge_tree_cost_little_in_the_store(cli, site):
     browser("close")
     assert len(browser.run("recover", stored).raw) > chains.LARGEST_PAYLOAD
     assert "ORD-1300" in browser("recover", stored, "paid")
+
+
+def test_a_screenshot_covers_a_password_in_a_part_that_was_read_alone(cli, site):
+    browser = Driver(cli, site)
+    browser.open("<style>#said { color: red; font-size: 40px }</style>" + ROWS % (150, ""))
+
+    def is_red_after(script):
+        browser("eval", f"void ({script})")
+        browser("screenshot", "--output", file := cli.cwd / "shot.png")
+        return (255, 0, 0) in {each for _, each in Image.open(file).convert("RGB").getcolors(10**6)}
+
+    assert is_red_after("said.textContent = 'kestrel-4471'")
+    assert not is_red_after(
+        "rows.rows[9].cells[1].innerHTML = '<input type=password value=kestrel-4471>'"
+    )
+    assert not is_red_after("said.innerHTML = '<b>kes</b>trel-4471'")
