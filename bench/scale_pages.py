@@ -13,8 +13,8 @@ from pages import serve
 from released import Version, both
 from scale import timed
 
-_COUNTER = """{ document.body.insertAdjacentHTML('afterbegin', `<div style="position:fixed;top:0;left:0;
-  z-index:2147483647;background:white"><button>Zcount</button><p>None</p></div>`);
+_COUNTER = """{ document.body.insertAdjacentHTML('afterbegin', `<div style="position:fixed;
+  top:0;left:0;z-index:2147483647;background:white"><button>Zcount</button><p>None</p></div>`);
   const [button, said] = document.body.firstChild.children; let count = 0;
   button.onclick = () => (said.textContent = 'Counted' + ++count);
   document.querySelectorAll('*').length }"""

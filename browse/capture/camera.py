@@ -13,7 +13,7 @@ from a11y.tree.blocks import Entangled
 from browse.capture.fingerprint import Fingerprint, FramePrint, take_fingerprint
 from browse.capture.glancing import glance
 from browse.capture.raw import Edited
-from browse.capture.reader import Reader, compute
+from browse.capture.reader import LARGE_PAGE, Reader, compute
 from browse.capture.reading import Reading
 from browse.errors import ProtocolError
 from browse.page.tab import Tab
@@ -27,7 +27,6 @@ MAX_ELEMENTS = 150_000
 ALWAYS_READ_ELEMENTS = 80_000
 _ELEMENTS_A_SECOND = 2_000
 _CHARACTERS_AN_ELEMENT = 50  # take as long to read
-_WORTH_JOINING = 1_000  # elements
 _HUGE = 30_000  # elements
 _ENOUGH_MS = 120_000
 _ATTEMPTS = 5
@@ -106,7 +105,7 @@ class Camera:
         """Not where a password has become known, which the earlier payload may show."""
         if self.last is None or joined is None or self._secrets.pattern:
             return False
-        return self.last.fingerprint.elements >= (_HUGE if joined == "huge" else _WORTH_JOINING)
+        return self.last.fingerprint.elements >= (_HUGE if joined == "huge" else LARGE_PAGE)
 
     def free_what_is_gone(self) -> None:
         """A page's nodes refer to each other, and Python is slow to look for such garbage."""

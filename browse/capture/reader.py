@@ -27,10 +27,10 @@ from browse.redaction import Secrets
 
 T = TypeVar("T")
 
+LARGE_PAGE = 400  # elements; a smaller one is always read whole
 _LARGE = 600  # nodes; a smaller tree comes whole as quickly as in parts
 _BYTES_A_NODE = 400
 _WORTH_A_THREAD = 2**18  # bytes
-_WORTH_MARKING = 400  # elements
 
 
 class Reader:
@@ -128,7 +128,7 @@ class Reader:
 
     async def _mark_the_unread(self, session: CdpSession) -> None:
         """One snapshot serves the frames of a process, and each must be noting before it."""
-        if self._fingerprint.elements < _WORTH_MARKING:
+        if self._fingerprint.elements < LARGE_PAGE:
             return
         for frame in [each for each in self._tab.frames if each.session is session]:
             now = self._fingerprint.frames.get(document := frame.document, FramePrint())

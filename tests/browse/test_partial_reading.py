@@ -130,4 +130,8 @@ def test_a_frame_that_changes_while_the_page_is_read(shared_cli, site):
             assert "Framed" in text_of(await camera.look(tab))
         await assert_fresh(tab, await camera.look(tab), "the frame")
 
-    in_a_tab(shared_cli, site.page(page("<iframe srcdoc='<p id=a>Framed'></iframe>")), work)
+    in_a_tab(
+        shared_cli,
+        site.page(page(f"<iframe srcdoc='<p id=a>Framed</p>{SECTIONS}'></iframe>")),
+        work,
+    )
