@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict, deque
 from collections.abc import Hashable, Iterable, Iterator
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Literal, NamedTuple
 
 from a11y.changes import cards
@@ -82,7 +82,13 @@ def changes(old: Page, new: Page, uids: Uids) -> list[Change]:
 def _beyond_doubt(old: Page, new: Page, uids: Uids) -> set[Line]:
     """The lines that both have, but for those that show what has moved or that lose a uid."""
     skipped = set(old.lines_shared_with(new))
-    edges = [edge for page in (old, new) for edge in _edges(page.lines, skipped)]
+    before, after = ([*chain(*_runs(page.lines, skipped))] for page in (old, new))
+    if before != after:
+        places = {line: at for at, line in enumerate(before)}
+        in_order = _longest_rising([places[line] for line in after])
+        skipped = {before[at] for at in in_order}
+    runs = (run for page in (old, new) for run in _runs(page.lines, skipped))
+    edges = [edge for run in runs for edge in (run[0], run[-1])]
     for line in edges:  # grows
         if line in skipped:
             skipped.remove(line)
@@ -96,12 +102,11 @@ def _beyond_doubt(old: Page, new: Page, uids: Uids) -> set[Line]:
     return skipped
 
 
-def _edges(root: Line, skipped: set[Line]) -> Iterator[Line]:
-    """The first and the last of each run of skipped lines."""
+def _runs(root: Line, skipped: set[Line]) -> Iterator[list[Line]]:
+    """Of skipped siblings."""
     for line in walk_but(root, skipped):
-        for is_skipped, members in groupby(line.children, skipped.__contains__):
-            if is_skipped:
-                yield from ((run := [*members])[0], run[-1])
+        groups = groupby(line.children, skipped.__contains__)
+        yield from ([*members] for is_skipped, members in groups if is_skipped)
 
 
 def _with_their_cards(

@@ -52,7 +52,8 @@ function describeNodes({childrenOf, isShut = () => false}, numbers, styleNames, 
     const style = getComputedStyle(node);
     told.attributes = [...node.attributes].flatMap(({name, value}) => [name, value]);
     if (node.matches('input, textarea')) told.held = node.value;
-    if (node.matches('input[type=checkbox]:checked, input[type=radio]:checked, option:checked')) told.checked = true;
+    // A box that is also mixed does not match `:checked`.
+    if (node.matches('input[type=checkbox], input[type=radio], option') && (node.checked || node.selected)) told.checked = true;
     const isDrawn = node.checkVisibility();
     if (isDrawn) [told.styles, told.bounds] = [valuesOf(style), onPage(node.getBoundingClientRect())];
     if (isDrawn && node.localName === 'br') [told.text, told.lines] = ['\n', 1];

@@ -75,13 +75,15 @@ class Document:
     def change(self):
         specs = self.walk(self.root)
         holder = self.chance.choice([each for each in specs if each["role"] in HOLDERS])
-        children, what = holder["children"], self.chance.randrange(5)
+        children, what = holder["children"], self.chance.randrange(6)
         if what == 0:
             self.chance.choice([s for s in specs if s["role"] == "StaticText"])["name"] = (
                 self.word()
             )
         elif what == 1 and children:
             children.pop(self.chance.randrange(len(children)))
+        elif what == 3:
+            self.chance.shuffle(children)
         elif what == 2 and holder is not self.root:
             holder["role"] = self.chance.choice([*HOLDERS, "button"])
         else:
@@ -162,6 +164,20 @@ def test_an_untouched_control_loses_its_uid_with_its_meaning(now, lost):
     assert all(map(page.is_firsts, retired))
     told = {control for _, line in changes(first, page, uids) for control in line.controls()}
     assert told == set(retired)
+
+
+def test_a_row_that_only_moves_is_reported():
+    rows = [row(f"ORD-{n}", "ready", id=100 + n) for n in range(20)]
+    was = decode_frame(payload(el("table", *rows, id=2)))
+    now = structs.replace(was, nodes=dict(was.nodes))
+    order = list(was.nodes["2"].children)
+    order.insert(14, order.pop(5))
+    now.nodes["2"] = structs.replace(was.nodes["2"], children=tuple(order))
+    page = later(first := Page([was], lends=True), was, now)
+    assert len(page.line_loan.tops) == 20
+    assert [(sign, line.text()) for sign, line in changes(first, page, Uids())] == [
+        ("~", "ORD-5 ready")
+    ]
 
 
 def test_an_overlay_is_as_a_copy():

@@ -71,6 +71,10 @@ NEAR = {
         page("<p id=a>One <iframe srcdoc='<button>Moved</button>'></iframe>"),
         "a.append(frames[0].document.body.firstChild)",
     ),
+    "a muted box that is also mixed": (
+        page("<p aria-hidden=true><input type=checkbox id=a aria-label=All>"),
+        "a.checked = a.indeterminate = true",
+    ),
     "a component": (
         page("<p id=a><template shadowrootmode=open><b>In</b></template>"),
         "a.shadowRoot.append('side')",
