@@ -47,7 +47,7 @@ def without_repeats(root: Line, page_url: str) -> tuple[Line, int]:
 
 
 def _ways_back(links: list[tuple[Line, Node]], here: str) -> set[int]:
-    """Each note of a long list starts with a link, nameed alike, to where the page cites it."""
+    """Each note of a long list starts with a link, named alike, to where the page cites it."""
     leading = [
         (node, node.name)
         for line, node in links
