@@ -1,9 +1,9 @@
 """A page's passages, and where each word occurs."""
 
 import math
-from collections.abc import Iterator, Set
+from collections.abc import Set
 from functools import cached_property
-from itertools import chain, groupby
+from itertools import chain
 
 from a11y.identity.uids import Mode
 from a11y.lines.line import BAR, Line, Part
@@ -55,40 +55,31 @@ class Index:
         self._records: dict[Line, set[Line]] = {}
         earlier, self.passages = self.passages, []
         added: list[Passage] = []
-        stack = [([self.root], "new")]
+        stack = [(self.root, False)]
         while stack:
-            lines, what = stack.pop()
-            if what == "done":
-                self.end[lines[0]] = len(self.passages)
-            elif what == "shared":
-                self._take_over(lines, earlier)
+            line, is_done = stack.pop()
+            if is_done:
+                self.end[line] = len(self.passages)
+            elif line in shared:
+                self._take_over(line, earlier)
             else:
-                line = lines[0]
                 about = _source(page, line) if mode == "interactive" else line.parts
                 added += self._add(line, about)
-                stack += [(lines, "done"), *reversed([*self._runs(line.children, shared)])]
+                stack += [(line, True), *((child, False) for child in reversed(line.children))]
         self.postings.replace(gone, added)
         self.languages = self.postings.languages
         self.stop_words = frozenset[str]().union(*(STOPS[each] for each in self.languages))
 
-    def _runs(self, lines: list[Line], shared: Set[Line]) -> Iterator[tuple[list[Line], str]]:
-        for is_shared, members in groupby(lines, shared.__contains__):
-            if is_shared:
-                yield [*members], "shared"
-            else:
-                yield from (([line], "new") for line in members)
-
-    def _take_over(self, lines: list[Line], earlier: list[Passage]) -> None:
-        own, end, passages = self.own, self.end, self.passages
-        for top in lines:
-            shift = len(passages) - (start := own[top].start)
-            passages += (taken := earlier[start : end[top]])
-            if shift:
-                for passage in taken:
-                    passage.at += shift
-                for line in top.walk():
-                    own[line] = range(own[line].start + shift, own[line].stop + shift)
-                    end[line] += shift
+    def _take_over(self, top: Line, earlier: list[Passage]) -> None:
+        own, end = self.own, self.end
+        shift = len(self.passages) - (start := own[top].start)
+        self.passages += (taken := earlier[start : end[top]])
+        if shift:
+            for passage in taken:
+                passage.at += shift
+            for line in top.walk():
+                own[line] = range(own[line].start + shift, own[line].stop + shift)
+                end[line] += shift
 
     def rarity(self, occurrences: int) -> float:
         """BM25's inverse document frequency."""

@@ -9,6 +9,7 @@ from msgspec import structs
 
 from a11y.tree.payload import Layout
 from browse.capture import dom_changes, skeleton
+from browse.capture.clipping import CLIPS
 from browse.capture.dom import OVERFLOW_X, POSITION, Dom
 from browse.capture.skeleton import Item
 from browse.capture.tally import Tally
@@ -45,7 +46,7 @@ class Baseline:
         self.fixed = {
             i: top for top in sorted(dom.styled(POSITION, "fixed")) for i in dom.family(top)
         }
-        self._clipping = sorted(dom.styled(OVERFLOW_X, "hidden", "clip", "auto", "scroll"))
+        self._clipping = sorted(dom.styled(OVERFLOW_X, *CLIPS, "auto", "scroll"))
         self._items: dict[int, Item] = {}
 
     def item(self, index: int) -> Item:

@@ -7,6 +7,7 @@ Rect = tuple[float, float, float, float]  # left, top, right, bottom
 
 EVERYWHERE: Rect = (-inf, -inf, inf, inf)
 NOWHERE: Rect = (inf, inf, -inf, -inf)
+CLIPS = ("hidden", "clip")  # values of `overflow`
 THINNEST = 3  # pixels; through less, as between two borders, nothing can be read
 _FAINTEST = 0.05
 
@@ -26,6 +27,10 @@ def area(rect: Rect) -> float:
 
 def is_transparent(opacity: str, filters: str) -> bool:
     return any(float(each) < _FAINTEST for each in (opacity or "1", *_FILTER.findall(filters)))
+
+
+def is_inkless(colour: str) -> bool:
+    return colour.startswith("rgba") and colour.endswith(", 0)")
 
 
 def is_cut_away(shape: str, width: float, height: float) -> bool:

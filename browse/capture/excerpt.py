@@ -84,9 +84,8 @@ class Excerpt:
     def _related(self, items: Iterable[Item]) -> Iterator[int]:
         baseline = self._work.baseline
         for item in items:
-            if not (pairs := item.attributes):
+            if not (attributes := item.attributes_by_name()):
                 continue
-            attributes = dict(zip(pairs[::2], pairs[1::2], strict=True))
             names = [*dom_changes.references(attributes)]
             if item.name == "use":
                 names.append((attributes.get("href") or attributes.get("xlink:href", ""))[1:])

@@ -47,6 +47,8 @@ class Patchwork:
         self._firsts = [each.indexes.start for _, each in self.stretches]
         if self._firsts != sorted(self._firsts):
             raise Unfit
+        parents = {stretch.parent for _, stretch in self.stretches}
+        self.holders = {each.id for parent in parents for each in self.above(parent)}
         self._want_the_restyled(told)
 
     def _join(self, told: Told, pseudos: dict[int, list[Item]]) -> None:
@@ -114,9 +116,8 @@ class Patchwork:
     def _want_the_restyled(self, told: Told) -> None:
         """What is in them may have inherited something."""
         baseline = self.baseline
-        holders = {each.id for _, stretch in self.stretches for each in self.above(stretch.parent)}
         for node in told.nodes[1:]:
-            if (dom_id := baseline.ids[node.number]) not in holders:
+            if (dom_id := baseline.ids[node.number]) not in self.holders:
                 continue
             if (index := baseline.dom.index_of.get(dom_id)) is None:
                 raise Unfit

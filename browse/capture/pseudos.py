@@ -25,13 +25,12 @@ async def of(session: CdpSession, told: Told, baseline: Baseline) -> dict[int, l
 
 
 def numbering(items: Iterable[Item]) -> Iterator[object]:
-    """What the numbers of ordered lists depend on, and how deep in quotations a mark stands."""
-    attributes = {}
+    """What the numbers of ordered lists depend on."""
+    by_id = {}
     for item in items:
-        attributes[item.id] = item.attributes
+        by_id[item.id] = item
         if item.name == "::marker" and any(map(str.isalnum, item.text or "")):
-            pairs = attributes[item.parent]
-            yield item.id, dict(zip(pairs[::2], pairs[1::2], strict=True)).get("value")
+            yield item.id, by_id[item.parent].attributes_by_name().get("value")
 
 
 async def _in(session: CdpSession, node: ToldNode, told: Told, baseline: Baseline) -> list[Item]:

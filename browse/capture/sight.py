@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from browse.capture import clipping
 from browse.capture import dom as styles
-from browse.capture.clipping import EVERYWHERE, NOWHERE, THINNEST, Rect, overlap
+from browse.capture.clipping import CLIPS, EVERYWHERE, NOWHERE, THINNEST, Rect, overlap
 from browse.capture.dom import TEXT, Dom
 
 
@@ -38,7 +38,6 @@ class _Room(NamedTuple):
     transparent: bool = False
 
 
-_CLIPS = ("hidden", "clip")
 _NEED_ROOM = frozenset(("input", "select", "textarea", "button", "iframe"))
 # A grid moves its header and pinned columns along with its body, and a list follows the keys.
 _MOVED_BY_SCRIPT = frozenset("tr td th row cell gridcell columnheader rowheader option".split())
@@ -69,7 +68,7 @@ class _Survey:
         self._kinds = {each: self._kind(each) for each in set(dom.boxes.styles) if each}
         self._verdicts = [Why.SEEN, *[Why.EMPTY] * (len(dom.ids) - 1)]
         roots = [each for each in dom.tagged("html", "body") if each in dom.box_of]
-        cut = any(dom.style(each, styles.OVERFLOW_X) in _CLIPS for each in roots)
+        cut = any(dom.style(each, styles.OVERFLOW_X) in CLIPS for each in roots)
         # A wide page that reads from the right reaches to the left of its origin.
         left = min(0, dom.viewport[2] - dom.viewport[0] - dom.width)
         page = (left, 0, dom.viewport[2] if cut else inf, inf)
@@ -83,7 +82,7 @@ class _Survey:
         clip = style[styles.CLIP] if position in styles.FLOATING else ""
         return _Kind(
             clipping.is_transparent(style[styles.OPACITY], style[styles.FILTER]),
-            style[styles.COLOR].startswith("rgba") and style[styles.COLOR].endswith(", 0)"),
+            clipping.is_inkless(style[styles.COLOR]),
             position,
             inline and position == "static",
             None if inline or overflow == ("visible", "visible") else overflow,
@@ -194,7 +193,7 @@ class _Survey:
         )
         edges = list(shown)
         for axis, how in enumerate(overflow):
-            if how != "visible" and (wheeled or how not in _CLIPS):
+            if how != "visible" and (wheeled or how not in CLIPS):
                 edges[axis], edges[axis + 2] = -inf, inf
         return edges[0], edges[1], edges[2], edges[3]
 

@@ -22,8 +22,6 @@ from browse.capture.skeleton import Item, Unfit
 
 _Line = tuple[int, float, float]  # the side of a box that it cuts off by; where it was, and is
 
-_CLIPS = ("hidden", "clip")
-
 
 def find(work: Patchwork) -> set[int]:
     _check_columns(work)
@@ -37,13 +35,11 @@ def find(work: Patchwork) -> set[int]:
 
 def _edited(work: Patchwork) -> Iterator[int]:
     baseline, index_of = work.baseline, work.baseline.dom.index_of
-    holders = {stretch.parent for _, stretch in work.stretches}
-    holders = {each.id for parent in holders for each in work.above(parent)}
     for now in [*work.told.values()][1:]:
         was = baseline.item(index_of[now.id]) if now.id in index_of else None
         if was is None or was._replace(bounds=now.bounds) != now:
             yield work.places[now.id]
-        elif now.styles and not (now.id in holders and _is_plain(now)):
+        elif now.styles and not (now.id in work.holders and _is_plain(now)):
             if is_apart(was.bounds[2:], now.bounds[2:]) or _has_moved_within(work, was, now):
                 yield work.places[now.id]
 
@@ -126,10 +122,8 @@ def _is_faded(work: Patchwork, index: int) -> bool:
     dom = work.baseline.dom
     if dom.style(index, POSITION) in FLOATING and dom.types[index] == ELEMENT:
         return False
-    is_inkless = dom.style(index, COLOR).endswith(", 0)") and dom.style(index, COLOR)[3] == "a"
-    return is_inkless or clipping.is_transparent(
-        dom.style(index, OPACITY), dom.style(index, FILTER)
-    )
+    is_transparent = clipping.is_transparent(dom.style(index, OPACITY), dom.style(index, FILTER))
+    return is_transparent or clipping.is_inkless(dom.style(index, COLOR))
 
 
 def _lines_around(work: Patchwork, parent: int) -> Iterator[_Line]:
@@ -139,7 +133,7 @@ def _lines_around(work: Patchwork, parent: int) -> Iterator[_Line]:
             if not now.styles or now.name.lower() in ("html", "body"):
                 continue
             was = dom.bounds(dom.index_of[now.id])
-            if now.styles[which] in _CLIPS:
+            if now.styles[which] in clipping.CLIPS:
                 yield axis + 2, was[axis], now.bounds[axis]
                 yield axis, was[axis] + was[axis + 2], now.bounds[axis] + now.bounds[axis + 2]
             elif now.styles[which] != "visible":
@@ -162,7 +156,7 @@ def _check_columns(work: Patchwork) -> None:
         edges = [
             dom.viewport[2] if each.name.lower() in ("html", "body") else sum(each.bounds[::2])
             for each in clips
-            if each.styles and each.styles[OVERFLOW_X] in _CLIPS
+            if each.styles and each.styles[OVERFLOW_X] in clipping.CLIPS
         ]
         if right > min(edges, default=right) + SLACK or baseline.has_clipping_in(dom.below(table)):
             raise Unfit

@@ -32,6 +32,9 @@ class Item(NamedTuple):
     held: str | None
     checked: bool
 
+    def attributes_by_name(self) -> dict[str, str]:
+        return dict(zip(self.attributes[::2], self.attributes[1::2], strict=True))
+
 
 class ToldNode(Struct):
     number: int
